@@ -1,0 +1,1 @@
+"""One module per clustering method, and the table of methods."""
