@@ -1,0 +1,25 @@
+"""Known answers: the labs' numbers and the small cases on which the usual library call fails."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+CASES = Path(__file__).parent / "cases"
+ANSWERS = json.loads((Path(__file__).parent / "answers.json").read_text(encoding="utf-8"))
+
+
+def case(name):
+    """The features of a case, and its answer key if it has one."""
+    frame = pd.read_csv(CASES / f"{name}.csv")
+    truth = frame.pop("truth").to_numpy() if "truth" in frame else None
+    return frame.select_dtypes("number").to_numpy(float), truth
+
+
+def same_partition(first, second):
+    """Whether two labellings are equal up to renaming, with noise in the same rows."""
+    first, second = np.asarray(first), np.asarray(second)
+    pairs = set(zip(first.tolist(), second.tolist(), strict=True))
+    renaming = len(pairs) == len(set(first.tolist())) == len(set(second.tolist()))
+    return renaming and np.array_equal(first == -1, second == -1)
