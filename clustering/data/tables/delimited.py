@@ -1,0 +1,145 @@
+"""CSV and its relatives: from bytes to a grid of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+import charset_normalizer
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from clustering.errors import InputError
+
+from .grid import Grid
+from .limits import SPARE_ROWS, check_shape
+from .numbers import are_numbers
+from .table import SEPARATORS, WHITESPACE, ReadOptions
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+SAMPLE_CHARACTERS = 100_000
+SAMPLE_ROWS = 200
+BATCH_ROWS = 1_000
+END = "\0"  # an extra last row: if it is not read as one, a quote was left open
+
+
+def read_delimited(data: bytes, options: ReadOptions) -> Grid:
+    encodings = [options.encoding] if options.encoding else ENCODINGS
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1).best()
+    text = str(decoded).removeprefix("\ufeff")
+    if decoded is None or "\0" in text:
+        raise InputError(
+            f"The file is not {options.encoding or 'plain'} text, or it is damaged. "
+            "Choose its encoding, or save it as CSV UTF-8, Excel or Parquet."
+        )
+    try:
+        sample = text[:SAMPLE_CHARACTERS]
+        separator = options.separator or _find_separator(sample)
+        columns = _split(text, sample, separator)
+    except csv.Error as error:
+        raise InputError(
+            'A cell is far too long, so a quote (") may be left open. Close it or remove it.'
+        ) from error
+    encoding = options.encoding or decoded.encoding
+    note = f"Read as {encoding.replace('_', '-').upper()} text"
+    if len(columns) > 1:
+        note += f", separated by {SEPARATORS.get(separator, repr(separator))}"
+    options = replace(options, encoding=encoding, separator=separator, sheet=None)
+    return Grid("text", columns, options, [f"{note}."])
+
+
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    lines: Iterator[str] = io.StringIO(text, newline="")
+    if separator == WHITESPACE:
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _find_separator(sample: str) -> str:
+    """The separator that gives rows of one length and cells that look like numbers."""
+    if declared := re.match(r'"?sep=([ -~\t])"?[\r\n]', sample):
+        return declared[1]
+    lines = [line.strip() for line in sample.splitlines()[:SAMPLE_ROWS] if line.strip()]
+    words = [line for line, number in zip(lines, are_numbers(lines), strict=True) if not number]
+    if 0 < len(words) < len(lines) and not re.search(r"[,;|\t]|\d +\d", "\n".join(words)):
+        # One named column. Any commas belong to its numbers.
+        if len(lines) >= 2 * len(words):
+            return ";" if re.search(r'(?m)^[^"\n]*,', sample) else ","
+    scores = {separator: _score(sample, separator) for separator in SEPARATORS}
+    best = max(scores, key=scores.__getitem__)
+    if best == WHITESPACE and scores["\t"] and not _has_doubled_tabs(lines):
+        return "\t" if scores["\t"] > 0.6 * scores[best] else best
+    return best if scores[best] else ","
+
+
+def _score(sample: str, separator: str) -> float:
+    rows = [row for row in islice(_records(sample, separator), SAMPLE_ROWS) if any(row)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if widths.total() <= len(rows) / 4:
+        return 0
+    width = max(widths, key=lambda width: widths[width] * width)
+    cells = [cell.strip() for row in rows if len(row) == width for cell in row if cell]
+    return widths[width] / len(rows) * (0.1 + float(are_numbers(cells).mean()))
+
+
+def _has_doubled_tabs(lines: list[str]) -> bool:
+    """Whether tabs line the columns up, so that two together are not an empty cell."""
+    tabs = [line.count("\t") for line in lines if "\t" in line] or [0]
+    return max(tabs) > max(len(re.findall("\t+", line)) for line in lines)
+
+
+def _split(text: str, sample: str, separator: str) -> list[pa.Array]:
+    width = max(map(len, islice(_records(sample, separator), SAMPLE_ROWS)), default=0)
+    check_shape(0, width)
+    encoded = text.encode()
+    if b'"' not in encoded:  # without quotes every line is a row
+        check_shape(encoded.count(b"\n"), width, spare_rows=SPARE_ROWS)
+    elif encoded.count(b'"') % 2 or f'{separator} "' in text:
+        return _split_uneven(text, separator)
+    if width and separator != WHITESPACE:
+        with suppress(pa.ArrowInvalid):
+            return _split_even(encoded, separator, width)
+    return _split_uneven(text, separator)
+
+
+def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
+    """The quick way, for rows that are all of one length."""
+    names = [str(position) for position in range(width)]
+    reader = pyarrow.csv.open_csv(
+        pa.BufferReader(encoded),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+        ),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+        ),
+    )
+    batches, rows = [], 0
+    for batch in reader:
+        rows += len(batch)
+        check_shape(rows, width, spare_rows=SPARE_ROWS)
+        batches.append(batch)
+    return [column.combine_chunks() for column in pa.Table.from_batches(batches).columns]
+
+
+def _split_uneven(text: str, separator: str) -> list[pa.Array]:
+    records = _records(text + "\n" * (not text.endswith(("\n", "\r"))) + END, separator)
+    batches, rows, width = [], 0, 0
+    while batch := list(islice(records, BATCH_ROWS)):
+        rows, width = rows + len(batch), max(chain([width], map(len, batch)))
+        check_shape(rows, width, spare_rows=SPARE_ROWS)
+        batches.append(pa.array(batch, pa.list_(pa.string())))
+    cells = pa.concat_arrays(batches)
+    if cells[-1].as_py() != [END]:
+        raise InputError(
+            f'Row {rows} opens a quote (") that is never closed, so the file may be cut off. '
+            "Close the quote or remove it."
+        )
+    padded = pc.list_slice(cells[:-1], 0, width, return_fixed_size_list=True)
+    return [pc.list_element(padded, position) for position in range(width)]

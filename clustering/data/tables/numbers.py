@@ -1,0 +1,217 @@
+"""Numbers as people write them: 1.200,50 €, (45), 12 %, 3 kg, n/a."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from clustering.errors import InputError
+
+from .grid import Mask, Rows, mask, matches
+from .table import Column, ReadOptions
+
+MISSING = (
+    r"|[-–—?.*_:/]+|n\.?/?[ad]\.?|k\.? ?a\.?|-?nan|nat|null|none|nil|missing|unknown|<na>|\\n"
+    r"|not available|no data|#[a-z/0]+[!?]?|#+|[-+−]?(?:inf|infinity|∞)"
+)
+# Among words, only markers that can mean nothing else: NA may be Namibia.
+MISSING_WORD = r"|\?|#?n/a|<na>|\\n"
+
+_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|INR|Rs\.?|kr\.?)"
+_PARTS = (
+    rf"^(?P<open>\(?)(?P<sign>[-+−–]?) ?(?P<currency>{_CURRENCY}?) ?(?P<late_sign>[-−(]?)"
+    r"(?P<digits>(?:\d[\d.,'’ ]*\d|[.,]?\d+)\.?(?:[eE][-+]?\d+)?)(?P<last_sign>[-)]?)"
+    r" ?(?P<unit>(?:[%‰°\p{Sc}\pL][\pL/.$]{0,7}[23]?)?)\)?$"
+)
+_GROUPED = r"[1-9]\d{{0,2}}(?:(?:[{0} '’]\d{{3}})+|(?:,\d\d)+,\d{{3}})"
+_WITH_POINT = rf"(?:\d*|{_GROUPED.format(',')})(?:\.\d*)?(?:e[-+]?\d+)?"
+_WITH_COMMA = r"(?:\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?(?:e[-+]?\d+)?"
+_EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+_GLANCE = 100  # cells tried first, to spare a pass over the whole column
+
+
+def are_numbers(cells: Sequence[str] | pa.Array) -> Mask:
+    """Which cells are a number in some notation."""
+    digits = _parts(pa.array(cells, pa.string()))["digits"]
+    return matches(digits, f"{_WITH_POINT}|{_WITH_COMMA}") & ~matches(digits, "")
+
+
+def _parts(cells: pa.Array) -> dict[str, pa.Array]:
+    parts = pc.extract_regex(pc.utf8_normalize(cells, "NFKC"), _PARTS)
+    return {
+        part.name: values.fill_null("")
+        for part, values in zip(parts.type, parts.flatten(), strict=True)
+    }
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column's trimmed cells, and what they may mean."""
+
+    column: Column
+    text: pa.Array
+    stored: Mask  # saved as numbers, so their decimal mark is a point whatever the rest use
+    rows: Rows
+    codes: tuple[str, ...]
+
+    @cached_property
+    def plain(self) -> pa.Array | None:
+        """The numbers, if every cell is one that needs no cleaning, or is empty."""
+        text = self.text
+        if not (filled := pc.not_equal(text, "")).true_count == len(text):
+            text = pc.if_else(filled, text, None)
+        with suppress(pa.ArrowInvalid):
+            text[:_GLANCE].cast(pa.float64())
+            values = text.cast(pa.float64())
+            if pc.all(pc.is_finite(values)).as_py():
+                return values
+        return None
+
+    @cached_property
+    def absent(self) -> Mask:
+        return matches(self.text, MISSING) | self._is_code
+
+    @cached_property
+    def _is_code(self) -> Mask:
+        return mask(pc.is_in(self.text, pa.array(self.codes, pa.string())))
+
+    @cached_property
+    def parts(self) -> dict[str, pa.Array]:
+        return _parts(pc.if_else(self.absent, "", self.text))
+
+    @cached_property
+    def fits(self) -> dict[str, Mask]:
+        """The cells that are numbers under each decimal mark."""
+        digits = self.parts["digits"]
+        some = mask(pc.not_equal(digits, ""))
+        return {".": some & matches(digits, _WITH_POINT), ",": some & matches(digits, _WITH_COMMA)}
+
+    @cached_property
+    def readable(self) -> Mask:
+        """Numbers, leaving out the odd one with a unit that most of the column lacks."""
+        number = self.fits["."] | self.fits[","]
+        bare = number & matches(self.parts["unit"], r"\p{Sc}?")
+        return bare if 2 * bare.sum() > number.sum() else number
+
+    @cached_property
+    def units(self) -> list[str]:
+        """The signs and units on the numbers. "" counts as one where a unit could rescale."""
+        marks = pc.binary_join_element_wise(self.parts["currency"], self.parts["unit"], "")
+        nonzero = self.readable & ~matches(self.parts["digits"], "[0.,]+")
+        units: list[str] = pc.unique(marks.filter(nonzero)).to_pylist()
+        signed = [unit for unit in units if unit]
+        return signed if matches(pa.array(signed, pa.string()), _CURRENCY).all() else units
+
+    @cached_property
+    def numeric(self) -> bool:
+        # Codes such as 007, or too long for a float to hold, are not quantities.
+        glance = self.text[:_GLANCE]
+        if matches(glance, r"\d*").all() and matches(self.text, r"0\d+|\d{17,}").any():
+            if not self.stored.any() and matches(self.text, r"\d*").all():
+                return False
+        if self.plain is not None:
+            return True
+        present = int((~self.absent).sum())
+        if 2 * pc.match_substring_regex(self.text, r"\p{Nd}").true_count < present:
+            return False
+        return 2 * int(self.readable.sum()) >= present and len(self.units) <= 1
+
+    @cached_property
+    def decimals(self) -> set[str]:
+        """The decimal marks that the column's own cells prove."""
+        if self.plain is not None:
+            for cells in (self.text[:_GLANCE], self.text):
+                pointed = mask(pc.match_substring(cells, ".")) & ~self.stored[: len(cells)]
+                if not matches(cells.filter(pointed), _EITHER).all():
+                    return {"."}
+            return set()
+        sure = self.readable & ~self.stored & (self.fits["."] != self.fits[","])
+        return {mark for mark, fit in self.fits.items() if (fit & sure).any()}
+
+    @cached_property
+    def doubtful(self) -> Mask:
+        """Cells such as 1.234, which the column alone does not explain."""
+        if len(self.decimals) == 1:
+            return np.zeros_like(self.stored)
+        digits = self.text if self.plain is not None else self.parts["digits"]
+        return matches(digits, _EITHER) & ~self.stored
+
+    def read(self, decimal: str) -> tuple[pd.Series, Column]:
+        """The values, and how they were got. `decimal` settles the doubtful cells."""
+        if not self.numeric:
+            absent = matches(self.text, MISSING_WORD) | self._is_code
+            words = pc.if_else(absent, None, pc.utf8_normalize(self.text, "NFC"))
+            return pd.Series(words, dtype="str"), self._with_missing(self.column, absent)
+        if len(self.decimals) == 1:
+            (decimal,) = self.decimals
+        column = replace(self.column, numeric=True)
+        if self.plain is not None and (decimal == "." or not self.doubtful.any()):
+            values = self.plain.to_numpy(zero_copy_only=False)
+        else:
+            values, column = self._clean(column, decimal)
+        absent = ~np.isfinite(values)
+        if self.codes:
+            codes = pd.to_numeric([code.replace(",", ".") for code in self.codes], errors="coerce")
+            absent |= np.isin(values, codes)
+        if absent.any():
+            return pd.Series(np.where(absent, np.nan, values)), self._with_missing(column, absent)
+        whole = (values == np.rint(values)).all() and np.abs(values).max() < 2**53
+        return pd.Series(values.astype(np.int64) if whole else values), column
+
+    def _with_missing(self, column: Column, absent: Mask) -> Column:
+        return replace(column, missing=tuple(pc.unique(self.text.filter(absent)).to_pylist()))
+
+    def _clean(self, column: Column, decimal: str) -> tuple[np.ndarray, Column]:
+        digits = self.parts["digits"]
+        comma = self.fits[","] & ~self.stored & (~self.fits["."] | (decimal == ","))
+        pointed = pc.if_else(
+            comma, pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", "."), digits
+        )
+        bare = pc.replace_substring_regex(pointed, "[, '’]", "")
+        values = pc.if_else(self.readable, bare, None).cast(pa.float64())
+        signs = [self.parts[part] for part in ("open", "sign", "late_sign", "last_sign")]
+        sign = pc.binary_join_element_wise(*signs, "")
+        negative = ~matches(sign, r"\+?")
+        written = digits.filter(self.readable & ~self.stored & (comma == (decimal == ",")))
+        used = (mark for mark in ".,'’ " if pc.match_substring(written, mark).true_count)
+        column = replace(
+            column,
+            decimal=decimal,
+            thousands=next((mark for mark in used if mark != decimal), ""),
+            marks=tuple(unit for unit in self.units if unit),
+            odd_negatives=bool((negative & ~matches(self.text, r"[^\d(]*-.*")).any()),
+        )
+        return np.where(negative, -1, 1) * values.to_numpy(zero_copy_only=False), column
+
+
+def find_decimal(columns: list[Cells], options: ReadOptions) -> str:
+    """The file's decimal mark, which settles cells such as 1.234."""
+    if chosen := options.decimal or {",": ".", ".": ","}.get(options.thousands or ""):
+        return chosen
+    numeric = [cells for cells in columns if cells.numeric]
+    proven = set().union(*(cells.decimals for cells in numeric))
+    if len(proven) == 1:
+        return proven.pop()
+    for cells in numeric:
+        if options.separator == "," and cells.plain is not None:
+            continue  # an ordinary CSV file
+        doubtful = cells.doubtful
+        if options.separator == ",":
+            doubtful = doubtful & mask(pc.match_substring(cells.text, ","))
+        if doubtful.any():
+            first = int(doubtful.argmax())
+            digits = cells.parts["digits"][first].as_py()
+            whole, fraction = digits[:-4], digits[-3:]
+            if options.thousands is not None:
+                return str(digits[-4])
+            raise InputError(
+                f"In column “{cells.column.name}”, row {cells.rows[first] + 1}, "
+                f"“{cells.text[first].as_py()}” is ambiguous: it could be {whole}{fraction} or "
+                f"{whole} and {int(fraction)} thousandths. Choose the decimal mark, point or comma."
+            )
+    return "."

@@ -1,0 +1,90 @@
+"""The choices that go into reading a table, and what comes out.
+
+Rows are numbered as a spreadsheet shows them: the file's first row is 1.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from clustering.errors import InputError
+
+Role = Literal["feature", "name", "class", "ignored"]
+Format = Literal["text", "excel", "parquet"]
+
+NO_HEADER = 0
+WHITESPACE = " "
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", WHITESPACE: "spaces"}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. `None` means "work it out"."""
+
+    encoding: str | None = None
+    separator: str | None = None  # WHITESPACE stands for any run of spaces and tabs
+    decimal: str | None = None
+    thousands: str | None = None  # "" for none
+    header_row: int | None = None  # or NO_HEADER
+    sheet: str | None = None
+    drop_totals: bool | None = None
+    missing: tuple[str, ...] = ()  # codes beyond the usual markers, such as "-200"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "missing", tuple(str(code).strip() for code in self.missing))
+        separator = self.separator
+        if separator is not None and (
+            len(separator) != 1 or separator in '"\r\n\0' or not separator.isascii()
+        ):
+            raise InputError("The separator must be one plain character, such as a comma.")
+        if self.decimal not in (None, ".", ","):
+            raise InputError("The decimal mark must be a point or a comma.")
+        if self.thousands not in (None, "", ".", ",", " ", "'"):
+            raise InputError("The thousands mark must be a point, comma, space or apostrophe.")
+        if self.decimal and self.decimal == self.thousands:
+            raise InputError("The decimal and thousands marks are the same. Change one of them.")
+        if self.header_row is not None and self.header_row < NO_HEADER:
+            raise InputError("The header row must be 1 or more, or 0 for no header.")
+
+
+@dataclass(frozen=True)
+class Column:
+    """How one column of the file became a column of the frame."""
+
+    name: str
+    position: int  # from 0, as `usecols` counts
+    numeric: bool = False
+    decimal: str = "."
+    thousands: str = ""
+    marks: tuple[str, ...] = ()  # signs and units taken off the numbers, such as "€" or "kg"
+    missing: tuple[str, ...] = ()  # the cells, trimmed, that were read as missing
+    odd_negatives: bool = False  # whether it has negatives written as (5), 5- or −5
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A file's table, with an account of how it was read."""
+
+    frame: pd.DataFrame
+    roles: dict[str, Role]
+    notes: list[str]
+    format: Format
+    options: ReadOptions  # every choice as made; None where the format has no such choice
+    sheets: tuple[str, ...]
+    columns: dict[str, Column]
+    rows: NDArray[np.intp]  # the file row of each frame row
+    totals_rows: tuple[int, ...]  # totals that were left out
+    skipped_rows: tuple[int, ...]  # every file row that is not in the frame, header included
+    suspected_missing: tuple[str, ...]  # to apply them, pass them as `ReadOptions.missing`
+    is_distance_matrix: bool
+    # Gives the cells as saved, indexed by file row: `rows` and `totals_rows`, in file order.
+    original: Callable[[], pd.DataFrame] = field(repr=False)
+
+    @property
+    def features(self) -> list[str]:
+        """The columns that are clustered by default."""
+        return [name for name, role in self.roles.items() if role == "feature"]
