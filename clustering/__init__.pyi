@@ -1,7 +1,3 @@
-from .data.tables import ReadOptions as ReadOptions
-from .data.tables import Table as Table
-from .data.tables import read_table as read_table
-from .errors import InputError as InputError
 from .algorithms.dbscan import dbscan as dbscan
 from .algorithms.hierarchy import hierarchy as hierarchy
 from .algorithms.kmeans import kmeans as kmeans
@@ -10,4 +6,8 @@ from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.mixture import mixture_steps as mixture_steps
 from .algorithms.mixture import select_mixture as select_mixture
 from .algorithms.neighbours import k_distances as k_distances
+from .data.tables import ReadOptions as ReadOptions
+from .data.tables import Table as Table
+from .data.tables import read_table as read_table
+from .errors import InputError as InputError
 from .evaluation.silhouette import silhouette as silhouette

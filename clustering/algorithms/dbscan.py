@@ -1,0 +1,125 @@
+"""DBSCAN, in memory that does not depend on eps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustering.algorithms.kdtree import KDTree, box_distance, build_tree
+from clustering.arrays import NOISE, Integers, Mask
+from clustering.kernels import kernel, squared_distances
+from clustering.units import to_working_units
+from clustering.validation import as_points, positive_number, whole_number
+
+# A point exactly eps away is a neighbour, even when rounding puts it a hair beyond.
+EPS_SLACK = 1 + 1e-9
+
+
+@dataclass(frozen=True)
+class DBSCAN:
+    """`order` lists the clustered rows as the queue took them in.
+
+    `reached_from` is the core row that put each row in the queue: the row itself for the first
+    of a cluster, and -1 for noise.
+    """
+
+    labels: Integers
+    core: Mask
+    order: Integers
+    reached_from: Integers
+
+
+def dbscan(X: ArrayLike, eps: float, min_samples: int) -> DBSCAN:
+    """Grow clusters from core points, which have `min_samples` points (self included) in `eps`.
+
+    Clusters start from rows in order, and a border point joins the first to reach it.
+    """
+    points, units = to_working_units(as_points(X))
+    radius = min(positive_number("eps", eps) / units.step * EPS_SLACK, 1e150)
+    min_samples = min(whole_number("min_samples", min_samples, 1), len(points) + 1)
+    tree = build_tree(points)
+    core = _find_cores(tree, radius**2, min_samples)
+    labels, order, reached_from = _grow_clusters(tree, radius**2, core)
+    return DBSCAN(labels, core, order, reached_from)
+
+
+@kernel
+def _find_cores(tree: KDTree, reach: float, min_samples: int) -> Mask:
+    points, columns, rows, spans, lows, highs = tree
+    first_leaf = len(spans) // 2
+    core = np.zeros(len(points), np.bool_)
+    distances = np.empty(len(points))
+    stack = np.empty(130, np.int64)
+    for leaf in range(first_leaf, len(spans)):
+        for at in range(spans[leaf, 0], spans[leaf, 1]):
+            # Search outwards from the point's own leaf, which usually settles the matter.
+            found, searched, stack[0], top = 0, leaf, leaf, 1
+            while found < min_samples and (top or searched):
+                if top == 0:
+                    stack[0], top = searched + 1 if searched % 2 else searched - 1, 1
+                    searched = (searched - 1) // 2
+                top -= 1
+                node = stack[top]
+                if box_distance(lows, highs, node, points, at) > reach:
+                    continue
+                if node < first_leaf:
+                    stack[top], stack[top + 1] = 2 * node + 1, 2 * node + 2
+                    top += 2
+                    continue
+                count = spans[node, 1] - spans[node, 0]
+                squared_distances(columns, spans[node, 0], count, points, at, distances)
+                for i in range(count):
+                    found += distances[i] <= reach
+            core[rows[at]] = found >= min_samples
+    return core
+
+
+@kernel
+def _grow_clusters(tree: KDTree, reach: float, core: Mask) -> tuple[Integers, Integers, Integers]:
+    """Breadth-first growth. Branches with no unclaimed point are skipped, so a wide eps is fast."""
+    points, columns, rows, spans, lows, highs = tree
+    n, first_leaf = len(points), len(spans) // 2
+    labels, reached_from = np.full(n, NOISE), np.full(n, NOISE)
+    positions, queue = np.empty(n, np.int64), np.empty(n, np.int64)
+    for at in range(n):
+        positions[rows[at]] = at
+    unclaimed = np.empty(len(spans), np.int64)
+    for node in range(len(spans)):
+        unclaimed[node] = spans[node, 1] - spans[node, 0]
+    claimed = np.zeros(n, np.bool_)
+    distances = np.empty(n)
+    stack = np.empty(130, np.int64)
+    head = tail = cluster = 0
+    for seed in range(n):
+        if labels[seed] != NOISE or not core[seed]:
+            continue
+        queue[tail], labels[seed], reached_from[seed] = seed, cluster, seed
+        tail += 1
+        while head < tail:
+            row = queue[head]
+            head += 1
+            stack[0], top, at = 0, int(core[row]), positions[row]
+            while top:
+                top -= 1
+                node = stack[top]
+                if unclaimed[node] == 0 or box_distance(lows, highs, node, points, at) > reach:
+                    continue
+                if node < first_leaf:
+                    stack[top], stack[top + 1] = 2 * node + 1, 2 * node + 2
+                    top += 2
+                    continue
+                start, count, taken = spans[node, 0], spans[node, 1] - spans[node, 0], 0
+                squared_distances(columns, start, count, points, at, distances)
+                for i in range(count):
+                    if (distances[i] <= reach) & ~claimed[start + i]:
+                        claimed[start + i] = True
+                        taken += 1
+                        other = rows[start + i]
+                        if other != seed:
+                            queue[tail], labels[other], reached_from[other] = other, cluster, row
+                            tail += 1
+                while taken and node >= 0:
+                    unclaimed[node] -= taken
+                    node = (node - 1) // 2
+        cluster += 1
+    return labels, queue[:tail].copy(), reached_from

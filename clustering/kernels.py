@@ -1,0 +1,69 @@
+"""How loops are compiled, and the one distance loop that all of them share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from clustering.arrays import Floats
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Points handled at once: long enough to fill vector registers, short enough to stay in cache.
+TILE = 256
+
+
+def kernel(function: Function) -> Function:
+    """Compile a serial loop that releases the GIL; numba's own threads can abort a server."""
+    compile_loop = numba.njit(
+        nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
+    )
+    return cast(Function, compile_loop(function))
+
+
+@kernel
+def squared_distances(
+    columns: Floats, start: int, count: int, points: Floats, row: int, out: Floats
+) -> None:
+    """Fill `out[:count]` with squared distances from `points[row]` to `columns[:, start:]`.
+
+    `columns` is (n_features, n), so that each loop runs along memory. Features go four at a
+    time to save passes over `out`. Unsigned indices let the compiler use vector instructions.
+    """
+    first = np.uint64(start)
+    leading = columns.shape[0] % 4
+    if leading == 0:
+        for i in range(count):
+            out[i] = 0.0
+    elif leading == 1:
+        a = points[row, 0]
+        for i in range(count):
+            out[i] = (columns[0, first + np.uint64(i)] - a) ** 2
+    elif leading == 2:
+        a, b = points[row, 0], points[row, 1]
+        for i in range(count):
+            at = first + np.uint64(i)
+            out[i] = (columns[0, at] - a) ** 2 + (columns[1, at] - b) ** 2
+    else:
+        a, b, c = points[row, 0], points[row, 1], points[row, 2]
+        for i in range(count):
+            at = first + np.uint64(i)
+            out[i] = (
+                (columns[0, at] - a) ** 2 + (columns[1, at] - b) ** 2 + (columns[2, at] - c) ** 2
+            )
+    for j in range(leading, columns.shape[0], 4):
+        a, b, c, d = points[row, j], points[row, j + 1], points[row, j + 2], points[row, j + 3]
+        for i in range(count):
+            at = first + np.uint64(i)
+            out[i] += (
+                (columns[j, at] - a) ** 2
+                + (columns[j + 1, at] - b) ** 2
+                + (columns[j + 2, at] - c) ** 2
+                + (columns[j + 3, at] - d) ** 2
+            )
+
+
+def as_columns(points: Floats) -> Floats:
+    """The (n_features, n) layout that `squared_distances` reads."""
+    return points.T.copy()

@@ -1,0 +1,79 @@
+"""Working units, in which an offset, a scale factor or float32 storage changes no partition.
+
+Data are centred, so that large offsets cost no precision. Rounded data (0.1, 0.2, 0.3) become
+whole numbers, so that distances which are equal on paper are equal in the machine and ties
+break the same way in any units.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering.arrays import Floats
+
+SAMPLE_ROWS = 128
+SAMPLE_COLUMNS = 64
+SUBDIVISIONS = np.arange(1.0, 101.0)
+
+
+@dataclass(frozen=True)
+class Units:
+    offset: Floats
+    step: float = 1.0
+
+    def apply(self, points: Floats) -> Floats:
+        return (points - self.offset) / self.step
+
+    def restore(self, points: Floats) -> Floats:
+        return points * self.step + self.offset
+
+
+def to_working_units(points: Floats) -> tuple[Floats, Units]:
+    sample = _sorted_sample(points)
+    offset = sample[len(sample) // 2]
+    step = rounding_step(points)
+    if step is None:
+        return points - offset, Units(offset)
+    units = Units(offset, step)
+    return np.rint(units.apply(points)), units
+
+
+def rounding_step(points: Floats) -> float | None:
+    """The spacing of the grid on which all values lie, or None if there is no such grid."""
+    sample = _sorted_sample(points)[:, :SAMPLE_COLUMNS]
+    noise = _storage_noise(sample)
+    gaps = np.diff(sample, axis=0).ravel()
+    gaps = np.unique(gaps[gaps > 8 * np.spacing(np.abs(sample).max())])[:SAMPLE_ROWS]
+    if gaps.size == 0:
+        return None
+    candidates = gaps[0] / SUBDIVISIONS[:, None]
+    misfit = np.abs(gaps - np.rint(gaps / candidates) * candidates)
+    allowed = np.minimum(noise * (1 + gaps / gaps[0]), 0.02 * candidates)
+    fitting = np.flatnonzero((misfit <= allowed).all(axis=1))
+    if fitting.size == 0:
+        return None
+    rough = gaps.sum() / np.rint(gaps / candidates[fitting[0]]).sum()
+    return _confirm_step(points, rough)
+
+
+def _confirm_step(points: Floats, rough: float) -> float | None:
+    shifted = points - points[0]
+    counts = np.rint(shifted / rough)
+    fitted = float((shifted * counts).sum() / (counts * counts).sum())
+    allowed = min(_storage_noise(points), 0.02 * rough)
+    for step in (float(f"{fitted:.3g}"), fitted):
+        if np.abs(shifted - counts * step).max() <= allowed:
+            return step
+    return None
+
+
+def _sorted_sample(points: Floats) -> Floats:
+    return np.sort(points[:: max(1, len(points) // SAMPLE_ROWS)], axis=0)
+
+
+def _storage_noise(values: Floats) -> float:
+    """How far storing `values` may have moved a difference between two of them."""
+    with np.errstate(over="ignore"):
+        single = np.array_equal(values, values.astype(np.float32))
+    # Float64 gets slack for the arithmetic (shifting, scaling) that the values have been through.
+    return float(np.abs(values).max()) * (2.5e-7 if single else 1e-14)
