@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 import charset_normalizer
 import pyarrow as pa
@@ -21,7 +21,7 @@ from .limits import SPARE_ROWS, check_shape
 from .numbers import are_numbers
 from .table import SEPARATORS, WHITESPACE, ReadOptions
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SAMPLE_CHARACTERS = 100_000
 SAMPLE_ROWS = 200
 BATCH_ROWS = 1_000
@@ -30,7 +30,10 @@ END = "\0"  # an extra last row: if it is not read as one, a quote was left open
 
 def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     encodings = [options.encoding] if options.encoding else ENCODINGS
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1).best()
+    # With nothing sampled, the first encoding that fits wins. Tables have too few words to judge.
+    decoded = charset_normalizer.from_bytes(
+        data, cp_isolation=encodings, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
     text = str(decoded).removeprefix("\ufeff")
     if decoded is None or "\0" in text:
         raise InputError(
@@ -57,7 +60,8 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
     lines: Iterator[str] = io.StringIO(text, newline="")
     if separator == WHITESPACE:
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    padded = separator == WHITESPACE or f'{separator} "' in text
+    return csv.reader(lines, delimiter=separator, skipinitialspace=padded)
 
 
 def _find_separator(sample: str) -> str:
@@ -66,10 +70,9 @@ def _find_separator(sample: str) -> str:
         return declared[1]
     lines = [line.strip() for line in sample.splitlines()[:SAMPLE_ROWS] if line.strip()]
     words = [line for line, number in zip(lines, are_numbers(lines), strict=True) if not number]
-    if 0 < len(words) < len(lines) and not re.search(r"[,;|\t]|\d +\d", "\n".join(words)):
+    if 0 < len(words) <= len(lines) / 2 and not re.search(r"[,;|\t]|\d +\d", "\n".join(words)):
         # One named column. Any commas belong to its numbers.
-        if len(lines) >= 2 * len(words):
-            return ";" if re.search(r'(?m)^[^"\n]*,', sample) else ","
+        return ";" if re.search(r'(?m)^[^"\n]*,', sample) else ","
     scores = {separator: _score(sample, separator) for separator in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     if best == WHITESPACE and scores["\t"] and not _has_doubled_tabs(lines):
@@ -84,7 +87,9 @@ def _score(sample: str, separator: str) -> float:
         return 0
     width = max(widths, key=lambda width: widths[width] * width)
     cells = [cell.strip() for row in rows if len(row) == width for cell in row if cell]
-    return widths[width] / len(rows) * (0.1 + float(are_numbers(cells).mean()))
+    numbers = float(are_numbers(cells).mean())
+    # Spaces between words alone are no sign of columns.
+    return widths[width] / len(rows) * (numbers + 0.1 * (separator != WHITESPACE))
 
 
 def _has_doubled_tabs(lines: list[str]) -> bool:
@@ -132,7 +137,7 @@ def _split_uneven(text: str, separator: str) -> list[pa.Array]:
     records = _records(text + "\n" * (not text.endswith(("\n", "\r"))) + END, separator)
     batches, rows, width = [], 0, 0
     while batch := list(islice(records, BATCH_ROWS)):
-        rows, width = rows + len(batch), max(chain([width], map(len, batch)))
+        rows, width = rows + len(batch), max(width, *map(len, batch))
         check_shape(rows, width, spare_rows=SPARE_ROWS)
         batches.append(pa.array(batch, pa.list_(pa.string())))
     cells = pa.concat_arrays(batches)

@@ -31,15 +31,27 @@ class Grid:
     @cached_property
     def text(self) -> list[pa.Array]:
         """The columns with no nulls and no spaces round their cells."""
-        return [pc.utf8_trim_whitespace(column.fill_null("")) for column in self.columns]
+        return [_trim(column.fill_null("")) for column in self.columns]
 
     @cached_property
     def filled(self) -> Mask:
         """(columns, rows): the cells that hold something."""
-        return np.array([mask(pc.not_equal(column, "")) for column in self.text])
+        return np.array([lengths(column) > 0 for column in self.text])
 
     def row(self, index: int) -> list[str]:
         return [column[index].as_py() for column in self.text]
+
+
+def _trim(column: pa.Array) -> pa.Array:
+    """Most columns are plain ASCII with no space below the header, and need not be rewritten."""
+    top, rest = column[:1], pa.concat_arrays([column[1:]])
+    if np.frombuffer(rest.buffers()[2], np.int8).min(initial=127) > ord(" "):
+        return pa.concat_arrays([pc.utf8_trim_whitespace(top), rest])
+    return pc.utf8_trim_whitespace(column)
+
+
+def lengths(cells: pa.Array) -> NDArray[np.int32]:
+    return np.asarray(pc.binary_length(cells))
 
 
 def mask(condition: pa.Array) -> Mask:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from clustering.errors import InputError
 
-from .grid import Mask, Rows, mask, matches
+from .grid import Mask, Rows, lengths, mask, matches
 from .table import Column, ReadOptions
 
 MISSING = (
@@ -26,7 +26,7 @@ _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|INR|Rs\.?|kr\.?)"
 _PARTS = (
     rf"^(?P<open>\(?)(?P<sign>[-+−–]?) ?(?P<currency>{_CURRENCY}?) ?(?P<late_sign>[-−(]?)"
     r"(?P<digits>(?:\d[\d.,'’ ]*\d|[.,]?\d+)\.?(?:[eE][-+]?\d+)?)(?P<last_sign>[-)]?)"
-    r" ?(?P<unit>(?:[%‰°\p{Sc}\pL][\pL/.$]{0,7}[23]?)?)\)?$"
+    r" ?(?P<unit>(?:[%$A-Za-z[:^ascii:]][A-Za-z/.$[:^ascii:]]{0,7}[23]?)?)\)?$"
 )
 _GROUPED = r"[1-9]\d{{0,2}}(?:(?:[{0} '’]\d{{3}})+|(?:,\d\d)+,\d{{3}})"
 _WITH_POINT = rf"(?:\d*|{_GROUPED.format(',')})(?:\.\d*)?(?:e[-+]?\d+)?"
@@ -37,11 +37,17 @@ _GLANCE = 100  # cells tried first, to spare a pass over the whole column
 
 def are_numbers(cells: Sequence[str] | pa.Array) -> Mask:
     """Which cells are a number in some notation."""
-    digits = _parts(pa.array(cells, pa.string()))["digits"]
-    return matches(digits, f"{_WITH_POINT}|{_WITH_COMMA}") & ~matches(digits, "")
+    text = pa.array(cells, pa.string())
+    numbers = matches(text, r"-?\d+(?:\.\d+)?").copy()
+    if (rest := ~numbers & matches(text, r".*[\d０-９].*")).any():
+        digits = _parts(text.filter(rest))["digits"]
+        numbers[rest] = matches(digits, f"{_WITH_POINT}|{_WITH_COMMA}") & (lengths(digits) > 0)
+    return numbers
 
 
 def _parts(cells: pa.Array) -> dict[str, pa.Array]:
+    # Normalising evens out odd spaces and wide digits, but must not turn 10² into 102.
+    cells = pc.replace_substring_regex(cells, r"\d[⁰¹²³⁴-⁹]", "^")
     parts = pc.extract_regex(pc.utf8_normalize(cells, "NFKC"), _PARTS)
     return {
         part.name: values.fill_null("")
@@ -62,9 +68,8 @@ class Cells:
     @cached_property
     def plain(self) -> pa.Array | None:
         """The numbers, if every cell is one that needs no cleaning, or is empty."""
-        text = self.text
-        if not (filled := pc.not_equal(text, "")).true_count == len(text):
-            text = pc.if_else(filled, text, None)
+        filled = lengths(self.text) > 0
+        text = self.text if filled.all() else pc.if_else(filled, self.text, None)
         with suppress(pa.ArrowInvalid):
             text[:_GLANCE].cast(pa.float64())
             values = text.cast(pa.float64())
@@ -108,18 +113,32 @@ class Cells:
         return signed if matches(pa.array(signed, pa.string()), _CURRENCY).all() else units
 
     @cached_property
-    def numeric(self) -> bool:
-        # Codes such as 007, or too long for a float to hold, are not quantities.
-        glance = self.text[:_GLANCE]
-        if matches(glance, r"\d*").all() and matches(self.text, r"0\d+|\d{17,}").any():
-            if not self.stored.any() and matches(self.text, r"\d*").all():
-                return False
-        if self.plain is not None:
-            return True
-        present = int((~self.absent).sum())
-        if 2 * pc.match_substring_regex(self.text, r"\p{Nd}").true_count < present:
+    def are_codes(self) -> bool:
+        """Digits such as 007, or more than a float can hold, are not quantities."""
+        if not matches(self.text[:_GLANCE], r"\d*").all():
             return False
-        return 2 * int(self.readable.sum()) >= present and len(self.units) <= 1
+        size = lengths(self.text)
+        odd = (size > 16) | ((size > 2) & mask(pc.starts_with(self.text, "0")))
+        return bool((odd & ~self.stored).any() and matches(self.text, r"\d*").all())
+
+    @cached_property
+    def mostly_numbers(self) -> bool:
+        """Whether the other cells are few, or are just a word or two for "no value"."""
+        present = int((~self.absent).sum())
+        if 2 * pc.match_substring_regex(self.text, r"[\d０-９]").true_count < present:
+            return False
+        strays = self.text.filter(~self.absent & ~self.readable)
+        few = len(strays) <= present / 10 or len(pc.unique(strays)) <= 2
+        return few and len(strays) <= present / 2
+
+    @cached_property
+    def mixes_units(self) -> bool:
+        return self.plain is None and self.mostly_numbers and len(self.units) > 1
+
+    @cached_property
+    def numeric(self) -> bool:
+        numbers = self.plain is not None or self.mostly_numbers
+        return numbers and not self.mixes_units and not self.are_codes
 
     @cached_property
     def decimals(self) -> set[str]:
@@ -145,15 +164,15 @@ class Cells:
         """The values, and how they were got. `decimal` settles the doubtful cells."""
         if not self.numeric:
             absent = matches(self.text, MISSING_WORD) | self._is_code
-            words = pc.if_else(absent, None, pc.utf8_normalize(self.text, "NFC"))
-            return pd.Series(words, dtype="str"), self._with_missing(self.column, absent)
-        if len(self.decimals) == 1:
-            (decimal,) = self.decimals
+            words = pc.replace_substring(pc.utf8_normalize(self.text, "NFC"), "\xa0", " ")
+            words = pd.Series(pc.if_else(absent, None, words), dtype="str")
+            return words, self._with_missing(self.column, absent)
         column = replace(self.column, numeric=True)
         if self.plain is not None and (decimal == "." or not self.doubtful.any()):
             values = self.plain.to_numpy(zero_copy_only=False)
         else:
-            values, column = self._clean(column, decimal)
+            own = len(self.decimals) == 1
+            values, column = self._clean(column, min(self.decimals) if own else decimal)
         absent = ~np.isfinite(values)
         if self.codes:
             codes = pd.to_numeric([code.replace(",", ".") for code in self.codes], errors="coerce")
@@ -194,12 +213,12 @@ def find_decimal(columns: list[Cells], options: ReadOptions) -> str:
     if chosen := options.decimal or {",": ".", ".": ","}.get(options.thousands or ""):
         return chosen
     numeric = [cells for cells in columns if cells.numeric]
+    if options.separator == "," and all(cells.plain is not None for cells in numeric):
+        return "."  # an ordinary CSV file
     proven = set().union(*(cells.decimals for cells in numeric))
     if len(proven) == 1:
         return proven.pop()
     for cells in numeric:
-        if options.separator == "," and cells.plain is not None:
-            continue  # an ordinary CSV file
         doubtful = cells.doubtful
         if options.separator == ",":
             doubtful = doubtful & mask(pc.match_substring(cells.text, ","))

@@ -71,7 +71,7 @@ def _load(data: bytes) -> pa.Table:
 
 def _label(name: str) -> str:
     """pandas invents a name for an index that has none."""
-    return "index" if name.startswith("__index_level_") else name
+    return "row" if name.startswith("__index_level_") else name
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.Array:

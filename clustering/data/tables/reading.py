@@ -1,5 +1,6 @@
 """From a file's bytes to a table: grid, layout, numbers, roles."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ import pyarrow as pa
 from clustering.errors import InputError
 
 from .delimited import read_delimited
-from .grid import Grid, Rows, matches
+from .grid import Grid, Rows
 from .layout import find_layout
 from .limits import check_bytes, check_shape
 from .numbers import MISSING, Cells, find_decimal
@@ -42,7 +43,12 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
         cells, decimal, frame, columns = _read_values(grid, named, rows)
         notes.append(f"Left out {rows_named(totals)}: totals of other rows.")
     check_shape(*frame.shape)
-    notes += _describe_values(columns)
+    notes += _describe_values(columns, grid.options.missing)
+    notes += [
+        f"{quoted([column.column.name])} mixes units, so it is read as text. Use one unit in it."
+        for column in cells
+        if column.mixes_units
+    ]
 
     unnamed = {column.name for column in named if not layout.labels[column.position]}
     roles, role_notes = assign_roles(frame, unnamed)
@@ -134,7 +140,7 @@ def _read_values(
     return cells, decimal, frame, [column for _, column in read]
 
 
-def _describe_values(columns: list[Column]) -> list[str]:
+def _describe_values(columns: list[Column], codes: tuple[str, ...]) -> list[str]:
     notes = []
     if any(column.decimal == "," for column in columns):
         notes.append("The decimal mark is a comma.")
@@ -144,12 +150,13 @@ def _describe_values(columns: list[Column]) -> list[str]:
         marks = sorted({mark for column in marked for mark in column.marks})
         notes.append(f"Took {quoted(marks)} off the numbers in {quoted(c.name for c in marked)}.")
     markers: dict[str, None] = {}
-    for column in filter(lambda column: any(column.missing), columns):
-        cells = pa.array(column.missing)
-        usual = matches(cells, MISSING)
-        markers |= dict.fromkeys(filter(None, cells.filter(usual).to_pylist()))
-        if strays := cells.filter(~usual).to_pylist():
+    expected = "|".join([MISSING, *(rf"{re.escape(code)}(?:[.,]0+)?" for code in codes)])
+    for column in columns:
+        usual = {cell: None for cell in column.missing if re.fullmatch(expected, cell, re.I)}
+        markers |= usual
+        if strays := [cell for cell in column.missing if cell not in usual]:
             notes.append(f"In {quoted([column.name])}, read {quoted(strays)} as missing.")
+    markers.pop("", None)
     if markers:
         notes.append(f"Read {quoted(markers)} as missing.")
     return notes

@@ -21,8 +21,11 @@ ID = (
 MAYBE_ID = r"(?:.* )?(?:index|no|nr|number|num)|"
 DATE = r"(?:.* )?(?:date|datum|timestamp)|date .*|year|jahr|année"
 DATE_VALUE = (
-    r"\d{1,4}[-./:]\d{1,2}(?:[-./:]\d{1,4})?(?:[ T].*)?|(?:\d+[- ])?[A-Za-z]{3,9}[- ]\d\d?,? \d{4}"
+    r"\d{1,4}[-./:]\d{1,2}(?:[-./:]\d{1,4})?(?:[ T].*)?"
+    r"|[A-Za-z]{3,9} \d\d?,? \d{4}|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}"
 )
+EVENT = r"opened|closed|created|updated|joined|born|dob|day|start|end|.* (?:at|on)"
+EXCEL_DAYS = (15_000, 55_000)  # how Excel counts the days from 1941 to 2050
 MAX_CLASSES = 20
 # Loggers and survey tools write these where there is no value.
 SENTINELS = (-99999, -9999, -999.9, -999, -200, -99.9, -99, -9, -1, 99, 999, 9999, 99999, 999999)
@@ -39,7 +42,7 @@ _WHY = {
 
 def assign_roles(frame: pd.DataFrame, unnamed: set[str]) -> tuple[dict[str, Role], list[str]]:
     """A role for each column, and notes on those that are not features."""
-    kinds = {name: _kind(frame, name, name in unnamed) for name in frame}
+    kinds = {name: _kind(frame, name, unnamed) for name in frame}
     if "feature" not in kinds.values():
         # The only numbers there are must be what the user came to cluster.
         for name, kind in kinds.items():
@@ -81,7 +84,7 @@ def _is_discrete(column: pd.Series) -> bool:
     return column.dtype.kind != "f" or bool((column.dropna() % 1 == 0).all())
 
 
-def _kind(frame: pd.DataFrame, name: str, unnamed: bool) -> str:
+def _kind(frame: pd.DataFrame, name: str, unnamed: set[str]) -> str:
     column = frame[name]
     values = column.dropna() if column.hasnans else column
     if values.empty:
@@ -94,7 +97,9 @@ def _kind(frame: pd.DataFrame, name: str, unnamed: bool) -> str:
             return "date"
         repeats = not values.is_unique
         return "class" if repeats and re.fullmatch(f"{CLASS}|{MAYBE_CLASS}", words) else "text"
-    if re.fullmatch(DATE, words):
+    if re.fullmatch(DATE, words) or (
+        re.fullmatch(EVENT, words) and values.between(*EXCEL_DAYS).all()
+    ):
         return "date"
     if not _is_discrete(values):
         return "class" if words in ("target", "truth", "label", "class") else "feature"
@@ -107,20 +112,25 @@ def _kind(frame: pd.DataFrame, name: str, unnamed: bool) -> str:
         return "feature"
     first, last = name == frame.columns[0], name == frame.columns[-1]
     counts_rows = values.iloc[0] in (0, 1) and (values.diff().iloc[1:] == 1).all()
-    if counts_rows and first and (len(frame) >= 20 or (unnamed and len(frame) > 4)):
+    if counts_rows and first and (len(frame) >= 20 or (name in unnamed and len(frame) > 4)):
         return "id"
-    if re.fullmatch(MAYBE_ID, words) and (counts_rows or first) and values.is_unique:
+    like_id = re.fullmatch(MAYBE_ID, words) or (name in unnamed and len(unnamed) == 1)
+    if like_id and (counts_rows or first) and values.is_unique:
         return "id"
     if re.fullmatch(MAYBE_CLASS, words) and (last or words != "quality"):
         return "class" if values.nunique() <= MAX_CLASSES else "feature"
-    if unnamed and last and sum(dtype.kind == "f" for dtype in others) > max(1, len(others) / 2):
+    if (
+        name in unnamed
+        and last
+        and sum(dtype.kind == "f" for dtype in others) > max(1, len(others) / 2)
+    ):
         few = values.nunique() <= min(MAX_CLASSES, len(frame) / 5)
         return "class" if few and values.min() in (-1, 0, 1) else "feature"
     return "feature"
 
 
 def suspect_codes(features: pd.DataFrame) -> dict[str, list[str]]:
-    """Likely missing-value codes, with the columns in which each lies far from every other value."""
+    """Likely missing-value codes, and the columns where each lies far from all other values."""
     suspects: dict[str, list[str]] = {}
     for name, column in features.items():
         values = column.dropna().to_numpy()

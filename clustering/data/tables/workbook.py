@@ -69,11 +69,24 @@ def _check_archive(data: bytes) -> None:
     for xml in parts:
         if b"sheetData" not in xml:
             continue
-        rows = max((int(m[1]) for m in re.finditer(rb'r="[A-Z]+(\d+)"[^>/]*>', xml)), default=0)
-        letters = {m[1] for m in re.finditer(rb'r="([A-Z]+)\d+"[^>/]*>', xml)}
-        check_shape(rows, max(map(_column_number, letters), default=0), spare_rows=SPARE_ROWS)
+        check_shape(*_extent(xml), spare_rows=SPARE_ROWS)
         uses = (int(m[1]) for m in re.finditer(rb't="s"[^>]*>\s*<(?:\w+:)?v>(\d+)', xml))
         check_bytes(sum(lengths[use] for use in uses if use < len(lengths)), unpacked=True)
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """How far down and across a sheet reaches. Cells that only carry a style do not count."""
+    rows, letters = 0, set()
+    for cell in re.finditer(rb"""\sr\s*=\s*["']([A-Za-z]{1,9})(\d+)["'][^>]*(?<!/)>""", xml):
+        rows = max(rows, int(cell[2]))
+        letters.add(cell[1].upper())
+    columns = max(map(_column_number, letters), default=0)
+    if re.search(rb"<(?:\w+:)?c(?:>|\s(?![^>]*\br\s*=))", xml):  # cells with no address
+        lines = re.split(rb"<(?:\w+:)?row\b", xml)
+        numbers = re.findall(rb"""\sr\s*=\s*["'](\d+)""", xml)
+        rows = max(rows, len(lines), *map(int, numbers))
+        columns += max(len(re.findall(rb"<(?:\w+:)?c\b", line)) for line in lines)
+    return rows, columns
 
 
 def _column_number(letters: bytes) -> int:
