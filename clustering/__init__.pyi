@@ -6,8 +6,16 @@ from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.mixture import mixture_steps as mixture_steps
 from .algorithms.mixture import select_mixture as select_mixture
 from .algorithms.neighbours import k_distances as k_distances
+from .data.catalogue import load_dataset as load_dataset
+from .data.prepare import prepare as prepare
 from .data.tables import ReadOptions as ReadOptions
 from .data.tables import Table as Table
 from .data.tables import read_table as read_table
 from .errors import InputError as InputError
+from .evaluation.choosing import choose_k as choose_k
+from .evaluation.gap import gap_statistic as gap_statistic
+from .evaluation.scores import internal_scores as internal_scores
+from .evaluation.scores import label_scores as label_scores
 from .evaluation.silhouette import silhouette as silhouette
+from .evaluation.stability import cluster_stability as cluster_stability
+from .evaluation.sweep import sweep_k as sweep_k

@@ -1,0 +1,69 @@
+"""One way to split points for many k at once, shared by sweeps, references and resamples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering.algorithms.center_search import CenterSearch
+from clustering.algorithms.hierarchy import LINKAGES, hierarchy
+from clustering.algorithms.mixture import gaussian_mixture
+from clustering.arrays import Floats, Integers
+from clustering.errors import InputError
+from clustering.validation import one_of, whole_number
+
+METHODS = ("kmeans", "hierarchical", "mixture")
+K_LIMIT = 50
+
+
+@dataclass(frozen=True)
+class Partitioner:
+    """A method and its settings. It takes checked, centred points."""
+
+    method: str = "kmeans"
+    linkage: str = "ward"
+
+    def __post_init__(self) -> None:
+        one_of("method", self.method, METHODS)
+        one_of("linkage", self.linkage, LINKAGES)
+
+    def split(
+        self, points: Floats, ks: Sequence[int], n_init: int, random: np.random.Generator
+    ) -> tuple[list[Integers], Floats]:
+        """The labels and W, the within-cluster sum of squares, for each of `ks`."""
+        if self.method == "kmeans":
+            search = CenterSearch(points, np.ones(len(points)))
+            runs = [search.best_of_starts(k, n_init if k > 1 else 1, random) for k in ks]
+            return [run.labels for run in runs], np.array([run.cost for run in runs])
+        if self.method == "hierarchical":
+            tree = hierarchy(points, self.linkage)
+            labels = [tree.cut(k) for k in ks]
+        else:
+            seed = int(random.integers(2**31))
+            # Two starts cover both the standardised and the raw view of the data.
+            labels = [gaussian_mixture(points, k, n_init=2, tol=1e-4, seed=seed).labels for k in ks]
+        return labels, np.array([within_squares(points, each) for each in labels])
+
+
+def sweep_limit(points: Floats, k_max: object) -> int:
+    """`k_max`, lowered to one less than the rows and to the number of distinct rows."""
+    asked = whole_number("k_max", k_max, 1)
+    limit = max(1, min(asked, len(points) - 1, len(np.unique(points, axis=0))))
+    if limit > K_LIMIT:
+        raise InputError(f"k_max is {asked:,}, but sweeps stop at {K_LIMIT}. Choose a smaller one.")
+    return limit
+
+
+def cluster_means(points: Floats, labels: Integers) -> Floats:
+    sums = np.column_stack([np.bincount(labels, column) for column in points.T])
+    means: Floats = sums / np.maximum(np.bincount(labels), 1)[:, None]
+    return means
+
+
+def within_squares(points: Floats, labels: Integers) -> float:
+    return float(((points - cluster_means(points, labels)[labels]) ** 2).sum())
+
+
+def log_squares(squares: Floats) -> Floats:
+    """log W from k = 1. W is 0 once each distinct row is a cluster, so it gets a floor."""
+    return np.log(np.maximum(squares, 1e-16 * squares[0] or 1.0))

@@ -1,0 +1,67 @@
+"""Whether each cluster comes back when the rows are resampled (Hennig's clusterwise Jaccard)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering.arrays import Floats, Integers
+from clustering.evaluation.sweep import Sweep
+from clustering.validation import random_source, whole_number
+
+# Larger sweeps draw about this many rows for each resample.
+ROW_LIMITS = {"kmeans": 2000, "hierarchical": 1000, "mixture": 500}
+N_RESAMPLES, STARTS = 20, 5
+DISSOLVED, RECOVERED = 0.5, 0.75
+
+
+@dataclass(frozen=True)
+class Stability:
+    """`samples[b, c]` is cluster c's best Jaccard match in resample b; NaN if it had no row there.
+
+    `n_drawn` rows were drawn, with replacement, for each resample.
+    """
+
+    samples: Floats
+    n_drawn: int
+
+    @property
+    def jaccard(self) -> Floats:
+        """Each cluster's mean. Above 0.75 it is stable; at 0.5 or below it has dissolved."""
+        return np.asarray(np.ma.masked_invalid(self.samples).mean(axis=0).filled(np.nan))
+
+    @property
+    def n_dissolved(self) -> Integers:
+        return np.asarray((self.samples <= DISSOLVED).sum(axis=0))
+
+    @property
+    def n_recovered(self) -> Integers:
+        return np.asarray((self.samples > RECOVERED).sum(axis=0))
+
+
+def cluster_stability(sweep: Sweep, *, n_resamples: int = N_RESAMPLES) -> tuple[Stability, ...]:
+    """The stability of each clustering in `sweep`, from k = 1.
+
+    As in R's `fpc::clusterboot`, each bootstrap sample is clustered afresh with repeated draws
+    counted once, and each cluster is matched with the most similar new one on the drawn rows.
+    """
+    n_resamples = whole_number("n_resamples", n_resamples, 1)
+    random = random_source(sweep.seed)
+    points = sweep.points - sweep.points.mean(axis=0)
+    n_drawn = min(len(points), ROW_LIMITS[sweep.partitioner.method])
+    matches = []
+    for _ in range(n_resamples):
+        rows = np.unique(random.integers(len(points), size=n_drawn))
+        ks = [min(k, len(rows)) for k in range(1, sweep.k_max + 1)]
+        refits = sweep.partitioner.split(points[rows], ks, STARTS, random)[0]
+        pairs = zip(sweep.labels, refits, strict=True)
+        matches.append([best_jaccard(old[rows], new, old.max() + 1) for old, new in pairs])
+    return tuple(Stability(np.array(samples), n_drawn) for samples in zip(*matches, strict=True))
+
+
+def best_jaccard(old: Integers, new: Integers, n_clusters: int) -> Floats:
+    """For each old cluster, the largest overlap ÷ union with a new one; NaN if it has no rows."""
+    width = new.max() + 1
+    overlap = np.bincount(old * width + new, minlength=n_clusters * width).reshape(-1, width)
+    sizes = overlap.sum(axis=1)
+    union = sizes[:, None] + overlap.sum(axis=0) - overlap
+    return np.where(sizes > 0, (overlap / np.maximum(union, 1)).max(axis=1), np.nan)
