@@ -69,15 +69,19 @@ def _find_separator(sample: str) -> str:
     if declared := re.match(r'"?sep=([ -~\t])"?[\r\n]', sample):
         return declared[1]
     lines = [line.strip() for line in sample.splitlines()[:SAMPLE_ROWS] if line.strip()]
-    words = [line for line, number in zip(lines, are_numbers(lines), strict=True) if not number]
-    if 0 < len(words) <= len(lines) / 2 and not re.search(r"[,;|\t]|\d +\d", "\n".join(words)):
-        # One named column. Any commas belong to its numbers.
-        return ";" if re.search(r'(?m)^[^"\n]*,', sample) else ","
+    if _is_one_named_column(lines):
+        return ";" if re.search(r'(?m)^[^"\n]*,', sample) else ","  # its commas are not separators
     scores = {separator: _score(sample, separator) for separator in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
-    if best == WHITESPACE and scores["\t"] and not _has_doubled_tabs(lines):
-        return "\t" if scores["\t"] > 0.6 * scores[best] else best
+    if best in ("\t", WHITESPACE) and scores["\t"] > 0.6 * scores[WHITESPACE]:
+        return WHITESPACE if _has_doubled_tabs(lines) else "\t"
     return best if scores[best] else ","
+
+
+def _is_one_named_column(lines: list[str]) -> bool:
+    words = [line for line, number in zip(lines, are_numbers(lines), strict=True) if not number]
+    divided = re.search(r"[,;|\t]|\d +\d", "\n".join(words)) or all(" " in line for line in lines)
+    return 0 < len(words) <= len(lines) / 2 and not divided
 
 
 def _score(sample: str, separator: str) -> float:
@@ -94,8 +98,9 @@ def _score(sample: str, separator: str) -> float:
 
 def _has_doubled_tabs(lines: list[str]) -> bool:
     """Whether tabs line the columns up, so that two together are not an empty cell."""
-    tabs = [line.count("\t") for line in lines if "\t" in line] or [0]
-    return max(tabs) > max(len(re.findall("\t+", line)) for line in lines)
+    tabbed = [line for line in lines if "\t" in line]
+    runs = {len(re.findall("\t+", line)) for line in tabbed}
+    return len(runs) == 1 and len({line.count("\t") for line in tabbed}) > 1
 
 
 def _split(text: str, sample: str, separator: str) -> list[pa.Array]:

@@ -13,6 +13,7 @@ from .table import NO_HEADER, WHITESPACE
 HEAD_ROWS = 120
 HEAD_COLUMNS = 100
 PREAMBLE_ROWS = 20
+NO_VALUE = rf"{MISSING}|(?:[<>≤≥~]|about|approx\.?|ca\.) ?\d*[.,]?\d+"
 UNIT = r"[(\[].*[)\]]|[%°$€£].?|[kcmµn]?[gmlsh](?:/.+)?|units?|years?|min|usd|eur|-?"
 
 
@@ -37,18 +38,18 @@ class _Head:
         self.rows = np.flatnonzero(grid.filled.any(axis=0))[:HEAD_ROWS]
         used = np.flatnonzero(grid.filled[:, self.rows].any(axis=1))
         cells = pa.concat_arrays([grid.text[i].take(self.rows) for i in used[:HEAD_COLUMNS]])
-        self.cells, self.number, absent = (
+        lettered = matches(cells, r".*[a-z%]")
+        self.cells, number, absent, lettered = (
             np.asarray(values).reshape(-1, len(self.rows)).T
-            for values in (cells, are_numbers(cells), matches(cells, MISSING))
+            for values in (cells, are_numbers(cells), matches(cells, NO_VALUE), lettered)
         )
-        self.comment = matches(
-            cells[: len(self.rows)],
-            "#" if grid.options.separator == WHITESPACE else r"#\s.*|sep=.?",
-        )
+        comment = "#" if grid.options.separator == WHITESPACE else r"#\s.*|sep=.?"
+        self.comment = matches(cells[: len(self.rows)], comment)
         self.filled = self.cells != ""
+        lower = slice(len(self.rows) // 2, None)  # taken to be data
+        # Above bare numbers, "24h" or "400nm" is a name.
+        self.number = number & (~lettered | (number & lettered)[lower].any(axis=0))
         self.word = ~self.number & ~absent
-        # The lower half is taken to be data.
-        lower = slice(len(self.rows) // 2, None)
         self.numeric = self.number[lower].sum(axis=0) >= self.word[lower].sum(axis=0).clip(1)
         self.usual_count = np.quantile(self.filled[lower].sum(axis=1), 0.75, method="lower")
 
@@ -94,7 +95,7 @@ class _Head:
 
     def _line_of_names(self, row: int, labels: Mask) -> int:
         """Of a header's last line and the one above, the one with the names, not the units."""
-        if row == 0 or not labels[row - 1]:
+        if row == 0 or not labels[row - 1] or self.rows[row] - self.rows[row - 1] > 1:
             return row
         upper, lower = (set(cells) - {""} for cells in self.cells[row - 1 : row + 1])
         units = matches(pa.array(self.cells[row, self.numeric], pa.string()), UNIT).mean() >= 0.5
@@ -104,19 +105,27 @@ class _Head:
     def _is_series(self, row: int) -> bool:
         """Whether a row's numbers name the columns: years, wavelengths, or 0, 1, 2."""
         cells = self.cells[row:, self.numeric & self.number[row]]
-        values = pd.to_numeric(cells.ravel(), errors="coerce").reshape(cells.shape).astype(float)
+        values = _roughly(cells)
         top, body = values[0], values[1:]
         if len(top) < 2 or not len(body) or not np.isfinite(top).all():
             return False
+        for below_header, block in ((False, values), (True, body)):
+            if len(block) == len(top) > 2 and not block.diagonal().any():
+                return below_header  # a distance matrix
         steps = np.diff(top)
         if not ((steps > 0).all() or (steps < 0).all()):
             return False
         years = (values >= 1700) & (values <= 2100) & (values == np.rint(values))
+        scale = np.allclose(steps, steps[0]) and not np.allclose(np.diff(body[0]), steps[0])
         if years[0].all():
-            return bool(years[1:].mean() < 0.5)
+            return bool(years[1:].mean() < 0.5 or (scale and len(top) > 2))
         corner = not self.filled[row, 0] and self.filled[row + 1 :, 0].all()
-        whole = all(cell.isdigit() for cell in cells[0])
-        fractions = (~self.filled[row + 1 :]).sum() < body.size and (body != np.rint(body)).mean()
-        even = np.allclose(steps, steps[0]) and (len(top) > 2 or tuple(top) == (0, 1))
-        unlike = (whole and fractions > 0.5) or (len(top) > 4 and np.ptp(np.diff(body[0])) > 0)
-        return bool(corner or (even and unlike))
+        # Whole numbers above fractions, or a long even scale above values that are not one.
+        whole = all(cell.isdigit() for cell in cells[0]) and (len(top) > 2 or tuple(top) == (0, 1))
+        return bool(corner or (scale and len(top) > 4) or (whole and (body % 1 > 0).mean() > 0.7))
+
+
+def _roughly(cells: np.ndarray) -> np.ndarray:
+    """Near enough to compare rows by, before the decimal mark is known."""
+    values = pd.to_numeric([cell.replace(",", ".") for cell in cells.flat], errors="coerce")
+    return np.where(np.isfinite(values), values, np.nan).reshape(cells.shape)

@@ -39,6 +39,7 @@ def find_layout(grid: Grid) -> Layout:
         below = occupied & (np.arange(len(occupied)) >= start)
         body = below & ~_interruptions(grid, below, labels)
         body &= ~_footnotes(grid, body)
+        body &= ~_afterword(grid, body, occupied)
     if not len(rows := np.flatnonzero(body)):
         raise InputError(
             "The file has a header but no rows of data. Add some, or choose another header row."
@@ -95,6 +96,32 @@ def _footnotes(grid: Grid, body: Mask) -> Mask:
         apart = np.cumsum(np.diff(tail, prepend=wide[-1]) > 1) > 0
         remark = apart | among_numbers | matches(text, r".*:.*|\*.*|(?:\S+ ){3}.*")
         found[tail] = remark & ~are_numbers(text) & ~matches(text, MISSING)
+    return found
+
+
+def _afterword(grid: Grid, body: Mask, occupied: Mask) -> Mask:
+    """Words in the number columns, after a blank row: closing remarks, or a second table."""
+    found = np.zeros_like(body)
+    rows = np.flatnonzero(body)
+    starts = rows[1:][np.diff(np.cumsum(~occupied)[rows]) > 0]
+    if not starts.size:
+        return found
+    top = rows[rows < starts[0]][:HEAD_ROWS]
+    numeric = [column for column in grid.text if are_numbers(column.take(top)).mean() > 0.5]
+    wordy, numberless = np.zeros(len(starts), int), np.ones(len(starts), bool)
+    for cells in (column.take(starts) for column in numeric):
+        numberless &= ~are_numbers(cells)
+        wordy += ~matches(cells, MISSING)
+    for start, words in zip(starts[numberless], wordy[numberless], strict=True):
+        rest = rows[rows >= start]
+        if words and not any(are_numbers(column.take(rest)).any() for column in numeric):
+            found[rest] = True
+            break
+        if words > 1:
+            raise InputError(
+                f"A second table seems to start in row {start + 1}. "
+                "Keep one table in the file, or choose that row as the header."
+            )
     return found
 
 

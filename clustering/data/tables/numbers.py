@@ -224,13 +224,11 @@ def find_decimal(columns: list[Cells], options: ReadOptions) -> str:
             doubtful = doubtful & mask(pc.match_substring(cells.text, ","))
         if doubtful.any():
             first = int(doubtful.argmax())
-            digits = cells.parts["digits"][first].as_py()
-            whole, fraction = digits[:-4], digits[-3:]
-            if options.thousands is not None:
-                return str(digits[-4])
+            if options.thousands is not None:  # and it is neither a point nor a comma
+                return str(cells.parts["digits"][first].as_py()[-4])
             raise InputError(
                 f"In column “{cells.column.name}”, row {cells.rows[first] + 1}, "
-                f"“{cells.text[first].as_py()}” is ambiguous: it could be {whole}{fraction} or "
-                f"{whole} and {int(fraction)} thousandths. Choose the decimal mark, point or comma."
+                f"“{cells.text[first].as_py()}” is ambiguous: its mark could stand for thousands "
+                "or for decimals. Choose the decimal mark, point or comma."
             )
     return "."

@@ -18,8 +18,8 @@ from .layout import find_layout
 from .limits import check_bytes, check_shape
 from .numbers import MISSING, Cells, find_decimal
 from .parquet import read_parquet
-from .roles import assign_roles, is_distance_matrix, suspect_codes
-from .table import Column, ReadOptions, Role, Table
+from .roles import as_distances, assign_roles, suspect_codes
+from .table import Column, ReadOptions, Table
 from .totals import find_totals
 from .wording import quoted, rows_named
 from .workbook import read_workbook
@@ -52,9 +52,9 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
 
     unnamed = {column.name for column in named if not layout.labels[column.position]}
     roles, role_notes = assign_roles(frame, unnamed)
-    distances = _distance_roles(frame)
-    if distances:
-        roles = distances
+    if (distances := as_distances(frame)) is not None:
+        frame[distances.columns] = distances
+        roles = {name: "feature" if name in distances else "name" for name in frame}
         role_notes = ["The table is square and symmetric, so it is read as distances between rows."]
     suspects = suspect_codes(frame[[name for name in roles if roles[name] == "feature"]])
     notes += role_notes + [
@@ -81,7 +81,7 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
         totals_rows=tuple((np.setdiff1d(totals, rows) + 1).tolist()) if len(totals) else (),
         skipped_rows=tuple((np.delete(np.arange(len(grid.columns[0])), rows) + 1).tolist()),
         suspected_missing=tuple(suspects),
-        is_distance_matrix=bool(distances),
+        is_distance_matrix=distances is not None,
         # A copy of the grid leaves behind what it cached while being read.
         original=partial(_original, replace(grid), named, layout.rows),
     )
@@ -160,15 +160,6 @@ def _describe_values(columns: list[Column], codes: tuple[str, ...]) -> list[str]
     if markers:
         notes.append(f"Read {quoted(markers)} as missing.")
     return notes
-
-
-def _distance_roles(frame: pd.DataFrame) -> dict[str, Role] | None:
-    """The roles in a distance matrix, whose first column may name the rows."""
-    labels = frame.shape[1] - len(frame)
-    numbers = frame.iloc[:, labels:].select_dtypes("number")
-    if labels not in (0, 1) or not is_distance_matrix(numbers):
-        return None
-    return {name: "feature" if name in numbers else "name" for name in frame}
 
 
 def _original(grid: Grid, named: list[Column], rows: Rows) -> pd.DataFrame:

@@ -145,12 +145,19 @@ def suspect_codes(features: pd.DataFrame) -> dict[str, list[str]]:
     return suspects
 
 
-def is_distance_matrix(numbers: pd.DataFrame) -> bool:
-    """Square, symmetric, never negative and zero on the diagonal."""
-    if not 2 < len(numbers) == numbers.shape[1]:
-        return False
+def as_distances(frame: pd.DataFrame) -> pd.DataFrame | None:
+    """The table's distances, if it is square, symmetric, never negative and zero on the diagonal.
+
+    A first column may name the rows, and one triangle may be left blank.
+    """
+    labels = frame.shape[1] - len(frame)
+    numbers = frame.iloc[:, labels:].select_dtypes("number")
+    if labels not in (0, 1) or not 2 < len(numbers) == numbers.shape[1]:
+        return None
     values = numbers.to_numpy(float)
+    values = np.where(np.isnan(values), values.T, values)
     if not (values >= 0).all() or not values.any():
-        return False
-    rounding = 1e-6 * values.max()
-    return bool(values.diagonal().max() <= rounding and np.abs(values - values.T).max() <= rounding)
+        return None
+    if max(values.diagonal().max(), np.abs(values - values.T).max()) > 1e-6 * values.max():
+        return None
+    return pd.DataFrame(values, columns=numbers.columns)

@@ -71,6 +71,8 @@ def test_id_column_is_left_out_and_named():
         "x\ty\n1\t\t2\n3\t5\n6\t4",
         "# made by a script\n# x y\n1 2\n# note 1\n3 5\n6 4\n",
         "```\n| x | y |\n|---|---|\n| 1 | 2 |\n| 3 | 5 |\n| 6 | 4 |\n```\n",
+        "Exported:,today,by,me\n\nx,y\n1,2\n3,5\n6,4\n",
+        "x,y\n1,2\n3,5\n6,4\n\nSource,our survey\nNote: rounded, mostly\n",
         ",,\n,x,y\n,1,2\n,3,5\n,6,4\n",
     ],
 )
@@ -87,6 +89,10 @@ def test_clutter_does_not_change_the_table(text):
         ("a,1\nb,5", {"Column 1": ["a", "b"], "Column 2": [1, 5]}),
         ("2020,2021\n1,2\n3,5", {"2020": [1, 3], "2021": [2, 5]}),
         ("0,1\n1.5,2.5\n3.1,4.2", {"0": [1.5, 3.1], "1": [2.5, 4.2]}),
+        ("0h,24h\n1,2\n3,5", {"0h": [1, 3], "24h": [2, 5]}),
+        ("0;2;24\n1,5;2,5;3,5", {"0": [1.5], "2": [2.5], "24": [3.5]}),
+        ("x y\n1 200\n3 400", {"x": [1, 3], "y": [200, 400]}),
+        ("x\n<0.5\n2\n3", {"x": [None, 2, 3]}),
         ("# of visits,y\n1,2\n3,5", {"# of visits": [1, 3], "y": [2, 5]}),
         ("a,a,,a (2)\n1,2,3,4", {"a": [1], "a (3)": [2], "Column 3": [3], "a (2)": [4]}),
         ('"x"  "y"\n"p" 1 2\n"q" 3 5', {"Column 1": ["p", "q"], "x": [1, 3], "y": [2, 5]}),
@@ -155,6 +161,14 @@ def test_a_chosen_encoding(encoding):
     data = "цена,y\n1,2\n".encode(encoding)
     table = read_table(data, "a.csv", options=ReadOptions(encoding=encoding))
     assert list(table.frame) == ["цена", "y"]
+
+
+@pytest.mark.parametrize(
+    ("odd_row", "values"), [("7\t\t8\t9", [7, 8, 9]), ("7\t\t9", [7, None, 9])]
+)
+def test_two_tabs_are_an_empty_cell_only_if_the_row_needs_one(odd_row, values):
+    table = read("1\t5\t3\n4\t2\t6\n" * 20 + odd_row)
+    assert [column[-1] for column in cells(table).values()] == values
 
 
 def test_the_header_can_be_chosen():
@@ -230,6 +244,8 @@ def test_a_last_unnamed_column_of_a_few_codes_is_the_class():
     [
         ("0,2,3\n2,0,4\n3,4,0", True),
         (",1,2,3\n1,0,2,3\n2,2,0,4\n3,3,4,0", True),
+        ("0,1,2\n0,2,3\n2,0,4\n3,4,0", True),
+        (",a,b,c\na,0,,\nb,2,0,\nc,3,4,0", True),
         ("a,b,c\n0,2,3\n2,0,4\n3,5,0", False),
         ("a,b,c\n1,2,3\n2,1,4\n3,4,1", False),
     ],
@@ -237,7 +253,8 @@ def test_a_last_unnamed_column_of_a_few_codes_is_the_class():
 def test_distance_matrices(text, distances):
     table = read(text)
     assert table.is_distance_matrix == distances
-    assert len(table.features) == len(table.frame) == 3
+    assert table.frame[table.features].shape == (3, 3)
+    assert table.frame[table.features].iloc[0, 1:].tolist() == [2, 3]
 
 
 @pytest.mark.parametrize(
@@ -251,6 +268,7 @@ def test_distance_matrices(text, distances):
         (b"x,y,z\n1,2,3\n4,5,6\n7,8", "cut off"),
         (b"x y z\n1 2 3\n4 5\n6 7 8\n", "Row 3 has 2 cells"),
         (b'x,y\n1,2\n3,"4\n5,6\n', "Row 3 opens a quote"),
+        (b"x,y\n1,2\n3,5\n4,4\n\nu,v\n10,20\n30,40\n", "second table .* row 6"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not plain text"),
         (b"<html><table><tr><td>1", "kind of file"),
         (b"PK\x03\x04 and no more", "damaged"),
