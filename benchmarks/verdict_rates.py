@@ -1,6 +1,6 @@
 """How often `best_k` is right on fresh draws. Counts only; nothing is timed.
 
-python -m benchmarks.verdict_rates [--draws 200] [--seed 2027]
+python -m benchmarks.verdict_rates [--draws 200] [--seed 2028]
 """
 
 import argparse
@@ -91,7 +91,7 @@ FAMILIES: dict[str, Callable[[Random], Draw]] = {
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--draws", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=2028)
     options = parser.parse_args()
     print("| Data | `gap_statistic` | `choose_k` |\n|---|---|---|")
     worst = options.draws

@@ -18,14 +18,15 @@ MARGIN = 1.0
 # LEAST_GAIN + LEAST_GROWTH × log k. The second term discounts slices of one long tail.
 LEAST_GAIN, LEAST_GROWTH = 0.06, 0.05
 # One long tail, as incomes have, splits better than any box. Such data need this much more gain.
-LONG_TAIL_SKEW, LONG_TAIL_GAIN = 2.0, 0.3
+LONG_TAIL_SKEW, LONG_TAIL_GAIN = 2.0, 0.5
 # The price in log W of multiplying k by e. It picks the start of a plateau, not a bump on it.
 # Weak structure pays less: at most this share of its largest gain.
 PARSIMONY, PARSIMONY_SHARE = 0.35, 0.7
 # Halves of a Gaussian lie 2.7 standard deviations apart, and halves of a uniform 3.5.
 WELL_APART = 5.0
 # A small cluster barely moves W, so this separation is evidence by itself, given enough rows.
-FAR_APART, ENOUGH_ROWS = 6.5, 30
+# The smallest cluster needs some too, or the last few points of a tail would count.
+FAR_APART, ENOUGH_ROWS, ENOUGH_MEMBERS = 6.5, 30, 5
 # Fewer rows than this show no spread of their own, so they must lie twice as far off.
 FEWEST_ROWS = 3
 # A column with fewer distinct values is taken as exact, not as a rounded measurement.
@@ -37,13 +38,14 @@ class Evidence:
     """Curves from k = 1. Clusters are real where `gain` exceeds `needed`.
 
     `gain` is the gap from references with the data's own covariance, and `separation` the
-    distance between the two closest clusters, in standard deviations.
+    distance between the two closest clusters, in standard deviations. `far_apart` says whether
+    some separation is evidence by itself.
     """
 
     gain: Floats
     needed: Floats
     separation: Floats
-    n_rows: int
+    far_apart: bool
 
     def passes(self, k: int) -> bool:
         return k <= len(self.gain) and bool(self.gain[k - 1] > self.needed[k - 1])
@@ -62,8 +64,7 @@ class Evidence:
 
     @property
     def best_k(self) -> int:
-        far_apart = self.n_rows >= ENOUGH_ROWS and self.separation.max() >= FAR_APART
-        if self.peak == 1 and not far_apart:
+        if self.peak == 1 and not self.far_apart:
             return 1
         # Far-apart groups hide close pairs from any gap, but not from the separation.
         return max([self.peak, *self.well_apart])
@@ -78,7 +79,7 @@ def weigh_evidence(
 ) -> Evidence:
     """Judge the `labels` of `points` for k = 1, 2, …, whose W are `squares`."""
     if len(labels) == 1:
-        return Evidence(np.zeros(1), np.full(1, LEAST_GAIN), np.zeros(1), len(points))
+        return Evidence(np.zeros(1), np.full(1, LEAST_GAIN), np.zeros(1), far_apart=False)
     points = points[:, np.ptp(points, axis=0) > 0]
     # Without the variance that rounding hid, each value of a five-point scale would be a cluster.
     rounding = np.array([measurement_step(column) ** 2 / 12 for column in points.T])
@@ -93,11 +94,13 @@ def weigh_evidence(
     expected, spread = falls.mean(axis=0), np.maximum(falls.std(axis=0, ddof=1), 1e-9)
     luckiest = ((falls - expected) / spread).max()
     least = LEAST_GAIN + LEAST_GROWTH * np.log(ks) + LONG_TAIL_GAIN * _has_long_tail(points)
+    separation = np.array([_separation(points, each, rounding) for each in labels])
+    peopled = np.array([np.bincount(each).min() >= ENOUGH_MEMBERS for each in labels])
     return Evidence(
         gain=_fall(squares + len(points) * rounding.sum()) - expected,
         needed=np.maximum((luckiest + MARGIN) * spread, least),
-        separation=np.array([_separation(points, each, rounding) for each in labels]),
-        n_rows=len(points),
+        separation=separation,
+        far_apart=len(points) >= ENOUGH_ROWS and bool((separation[peopled] >= FAR_APART).any()),
     )
 
 
