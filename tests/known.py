@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import clustering
+
 CASES = Path(__file__).parent / "cases"
 ANSWERS = json.loads((Path(__file__).parent / "answers.json").read_text(encoding="utf-8"))
 
@@ -23,3 +25,17 @@ def same_partition(first, second):
     pairs = set(zip(first.tolist(), second.tolist(), strict=True))
     renaming = len(pairs) == len(set(first.tolist())) == len(set(second.tolist()))
     return renaming and np.array_equal(first == -1, second == -1)
+
+
+def built_in(slug):
+    """A built-in data set's features, unscaled."""
+    dataset = clustering.load_dataset(slug)
+    return dataset.frame[dataset.features].to_numpy(float)
+
+
+def random_points(seed):
+    """A small clustered table of any shape. Odd seeds are rounded, so they have ties and repeats."""
+    random = np.random.default_rng(seed)
+    n, d = random.integers(20, 400), random.choice([1, 2, 3, 4, 7, 13])
+    points = random.normal(size=(n, d)) + 3 * random.normal(size=(4, d))[random.integers(4, size=n)]
+    return points.round(1) if seed % 2 else points

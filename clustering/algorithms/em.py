@@ -33,9 +33,8 @@ def _cholesky(model: Floats, component: int, less: Floats, factor: Floats) -> bo
                 value -= factor[row, j] * factor[column, j]
             if row == column and not value > 0:
                 return False
-            factor[row, column] = (
-                np.sqrt(value) if row == column else value / factor[column, column]
-            )
+            pivot = np.sqrt(value) if row == column else factor[column, column]
+            factor[row, column] = value / pivot
     return True
 
 

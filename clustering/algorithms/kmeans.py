@@ -209,7 +209,7 @@ def _result(run: Run, space: _Space, k: int) -> KMeans:
     centers = run.centers[occupied]
     notes = []
     if len(centers) < k:
-        reason = "the data have no more distinct rows" if run.converged else "the rest were empty"
+        reason = "no more rows are distinct" if run.converged else "the rest were empty"
         notes.append(f"Only {len(centers)} of the {k} clusters exist: {reason}.")
     return KMeans(
         labels,

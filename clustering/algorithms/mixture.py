@@ -154,12 +154,14 @@ def mixture_steps(
         model, previous = em.maximise(search.columns, shares, search.kind, search.floor), score
 
 
-def random_components(X: ArrayLike, n_components: int, *, seed: int = 0) -> Components:
+def random_components(
+    X: ArrayLike, n_components: int, *, covariance: str = "full", seed: int = 0
+) -> Components:
     """A naive start for watching EM: equal, upright components on k-means++ rows."""
     points = as_points(X)
     k = cluster_count("n_components", n_components, len(points))
     means = kmeans_steps(points, k, max_iter=1, seed=seed).trail[0]
-    spread = np.diag(MixtureSearch.of(points, em.DIAG).scale ** 2) / len(means)
+    spread = np.diag(_problem(points, covariance).scale ** 2) / len(means)
     return Components(np.full(len(means), 1 / len(means)), means, np.stack([spread] * len(means)))
 
 
@@ -195,9 +197,7 @@ def _result(search: MixtureSearch, run: EMRun, notes: tuple[str, ...], asked: in
     triangle = d * (d + 1) // 2
     shape_parameters = {em.FULL: k * triangle, em.TIED: triangle, em.DIAG: k * d, em.SPHERICAL: k}
     if k < asked:
-        notes += (
-            f"Only {k} of the {asked} components exist: the data have no more distinct rows.",
-        )
+        notes += (f"Only {k} of the {asked} components exist: no more rows are distinct.",)
     return Mixture(
         weights=weights / weights.sum(),
         means=means * search.scale + search.offset,

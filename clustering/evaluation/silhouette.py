@@ -60,7 +60,7 @@ def silhouette(
     values[rows] = np.divide(b - a, larger, out=np.zeros(len(rows)), where=defined)
     within[rows], nearest[rows] = a, b
     mean = float(np.average(values[rows], weights=(sizes / scored)[numbers[rows]]))
-    return Silhouette(values, within, nearest, mean, sampled=len(rows) < sizes.sum())
+    return Silhouette(values, within, nearest, mean, sampled=len(rows) < int(sizes.sum()))
 
 
 def why_undefined(sizes: Integers) -> str | None:

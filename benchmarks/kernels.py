@@ -1,0 +1,163 @@
+"""The `clustering` package beside its peers, which may use every core."""
+
+import sys
+
+import numpy as np
+from dbscan import DBSCAN as grid_dbscan
+from scipy.cluster.hierarchy import linkage
+from sklearn.cluster import DBSCAN, KMeans
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.mixture import GaussianMixture
+
+import clustering
+from benchmarks.timing import race, race_heading
+from clustering_ui.warm_up import compile_kernels
+
+SKLEARN = "scikit-learn"
+
+
+def blobs(n, d, centers=10, spread=1.0):
+    return make_blobs(n, d, centers=centers, cluster_std=spread, random_state=7)[0]
+
+
+def uniform(n, d):
+    return np.random.default_rng(7).random((n, d))
+
+
+def shape(X, kind):
+    return f"{len(X):,} × {X.shape[1]} {kind}"
+
+
+def inertias(ours, theirs):
+    return f"inertia {ours.inertia / theirs.inertia_ - 1:+.2%}"
+
+
+def agreement(ours, theirs):
+    return f"ARI {adjusted_rand_score(ours.labels, theirs):.3f}"
+
+
+def lloyd():
+    for X, kind in [
+        (blobs(100_000, 2), "blobs"),
+        (uniform(100_000, 2), "uniform"),
+        (blobs(50_000, 50), "blobs"),
+        (blobs(50_000, 50, spread=12), "overlapping"),
+    ]:
+        race(
+            f"Lloyd, same start, {shape(X, kind)}",
+            SKLEARN,
+            lambda X=X: KMeans(10, init=X[:10], n_init=1).fit(X),
+            lambda X=X: clustering.kmeans(X, 10, init=X[:10]),
+            inertias,
+        )
+
+
+def kmeans():
+    for X, k, kind in [
+        (blobs(1500, 2), 10, "blobs"),
+        (blobs(100_000, 2), 10, "blobs"),
+        (uniform(20_000, 2), 10, "uniform"),
+        (blobs(20_000, 10, 30, spread=4), 30, "overlapping"),
+        (blobs(10_000, 64), 10, "blobs"),
+        (uniform(10_000, 64), 10, "uniform"),
+    ]:
+        race(
+            f"Default k-means, k = {k}, {shape(X, kind)}",
+            "`KMeans(n_init=10)`",
+            lambda X=X, k=k: KMeans(k, n_init=10, random_state=0).fit(X),
+            lambda X=X, k=k: clustering.kmeans(X, k),
+            inertias,
+        )
+
+
+def silhouette():
+    for X in [blobs(1500, 2), blobs(20_000, 2), blobs(10_000, 10), blobs(10_000, 64)]:
+        labels = clustering.kmeans(X, 10).labels
+        race(
+            f"Exact silhouette, {shape(X, 'blobs')}",
+            SKLEARN,
+            lambda X=X, labels=labels: silhouette_score(X, labels),
+            lambda X=X, labels=labels: clustering.silhouette(X, labels).mean,
+            lambda ours, theirs: f"differ by {abs(ours - theirs):.0e}",
+        )
+
+
+def dbscan():
+    large = blobs(100_000, 2)
+    for X, eps in [(large, 0.3), (blobs(20_000, 10), 2.2), (blobs(10_000, 64), 9.5)]:
+        race(
+            f"DBSCAN, eps {eps}, {shape(X, 'blobs')}",
+            SKLEARN,
+            lambda X=X, eps=eps: DBSCAN(eps, min_samples=10).fit(X).labels_,
+            lambda X=X, eps=eps: clustering.dbscan(X, eps, 10),
+            agreement,
+        )
+    race(
+        f"DBSCAN, eps 0.3, {shape(large, 'blobs')}",
+        "`dbscan` package",
+        lambda: grid_dbscan(large, 0.3, 10)[0],
+        lambda: clustering.dbscan(large, 0.3, 10),
+        agreement,
+    )
+
+
+def ward():
+    for X in [blobs(10_000, 2), blobs(5000, 64)]:
+        race(
+            f"Ward, {shape(X, 'blobs')}",
+            "SciPy",
+            lambda X=X: linkage(X, "ward")[:, 2],
+            lambda X=X: clustering.hierarchy(X).heights,
+            lambda ours, theirs: f"heights differ by {np.abs(ours - theirs).max():.0e}",
+        )
+
+
+def mixtures():
+    def peer(X):
+        options = {"tol": 1e-6, "max_iter": 1000, "random_state": 0}
+        return min(GaussianMixture(k, **options).fit(X).bic(X) for k in range(1, 10))
+
+    lab = clustering.load_dataset("mixture-1d").frame[["x"]].to_numpy()
+    for X, kind in [(lab, "lab"), (blobs(5000, 2, 4), "blobs"), (blobs(3000, 10, 4, 4), "blobs")]:
+        race(
+            f"`select_mixture` to 9, {shape(X, kind)}",
+            "`GaussianMixture(tol=1e-6)`",
+            lambda X=X: peer(X),
+            lambda X=X: clustering.select_mixture(X, 9).best.bic,
+            lambda ours, theirs: f"best BIC {ours - theirs:+.1f}",
+        )
+
+
+def gap():
+    def log_w(X):
+        return np.log([KMeans(k, n_init=10, random_state=0).fit(X).inertia_ for k in range(1, 11)])
+
+    def peer(X):
+        random = np.random.default_rng(0)
+        references = [log_w(random.uniform(X.min(0), X.max(0), X.shape)) for _ in range(20)]
+        return np.mean(references, axis=0) - log_w(X)
+
+    for X in [blobs(90, 2, 3), blobs(5000, 2, 3)]:
+        race(
+            f"Gap statistic, k ≤ 10, 20 references, {shape(X, 'blobs')}",
+            "`KMeans(n_init=10)` loop",
+            lambda X=X: peer(X),
+            lambda X=X: clustering.gap_statistic(X, 10).gap,
+            lambda ours, theirs: f"gaps differ by {np.abs(ours - theirs).max():.2f}",
+        )
+
+
+RACES = [lloyd, kmeans, silhouette, dbscan, ward, mixtures, gap]
+
+
+def main(names=()):
+    compile_kernels()
+    race_heading()
+    for run in RACES:
+        if not names or run.__name__ in names:
+            run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

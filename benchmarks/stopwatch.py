@@ -1,0 +1,61 @@
+"""Timing a control in the browser: from key press until the redrawn charts are on the screen."""
+
+import statistics
+import sys
+import time
+
+import psutil
+
+from tests.browser import ROOT, serve
+
+# A chart counts as redrawn when Plotly holds new figure data for it; then one more frame is
+# awaited so that painting is included.
+WATCH = """selector => {
+    const graphs = () => [...document.querySelectorAll(selector)];
+    const stamp = graph => graph._fullLayout?.meta ?? graph._fullData;
+    const before = graphs().map(stamp);
+    window.redrawn = new Promise(resolve => addEventListener("keydown", ({ timeStamp }) => {
+        const check = () => {
+            const now = graphs();
+            const done = now.length === before.length &&
+                now.every((graph, i) => stamp(graph) && stamp(graph) !== before[i]);
+            if (!done) return setTimeout(check, 2);
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
+        };
+        check();
+    }, { once: true, capture: true }));
+}"""
+
+
+def serve_plain():
+    """The baseline page, with Streamlit's default settings but for staying on this computer."""
+    local = ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false"]
+    command = [sys.executable, "-m", "streamlit", "run", "plain_page.py", *local, "--server.port"]
+    return serve(command, cwd=ROOT / "benchmarks" / "plain")
+
+
+def cpu_seconds(server):
+    times = psutil.Process(server.process.pid).cpu_times()
+    return times.user + times.system
+
+
+def wait_until_quiet(server):
+    while True:
+        before = cpu_seconds(server)
+        time.sleep(0.3)
+        if cpu_seconds(server) - before < 0.015:
+            return
+
+
+def time_presses(page, server, control, graphs, presses, key="ArrowRight"):
+    """The median seconds from key press to redraw, and the server's CPU seconds per press."""
+    control.focus()
+    wait_until_quiet(server)
+    seconds, cpu_before = [], cpu_seconds(server)
+    for _ in range(presses):
+        page.evaluate(WATCH, graphs)
+        page.keyboard.press(key)
+        page.wait_for_function("window.redrawn.then(ms => window.lastRedraw = ms)", timeout=60_000)
+        seconds.append(page.evaluate("window.lastRedraw") / 1000)
+        wait_until_quiet(server)
+    return statistics.median(seconds), (cpu_seconds(server) - cpu_before) / presses

@@ -1,0 +1,91 @@
+"""The table of methods. It drives the widgets, links and exports, so a new method is one row."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from clustering.algorithms.dbscan import dbscan
+from clustering.algorithms.hierarchy import Hierarchy, hierarchy, needs_all_pairs
+from clustering.algorithms.kmeans import KMeans, kmeans
+from clustering.algorithms.lloyd import assign
+from clustering.algorithms.mixture import gaussian_mixture
+from clustering.arrays import Floats, Integers
+from clustering.sampling import sample_rows
+
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Model:
+    """What a method's `fit` returned. If it saw only the `sample` rows, `nearest` maps all rows
+    to positions in that sample."""
+
+    result: Any
+    sample: Integers | None = None
+    nearest: Integers | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """`fit` takes the points and `parameters`; `label` takes its result and `cut_parameters`.
+
+    The two are apart so that a costly fit can be kept and cut again.
+    """
+
+    name: str
+    parameters: tuple[str, ...]
+    fit: Callable[..., Any]
+    cut_parameters: tuple[str, ...] = ()
+    label: Callable[..., Integers] = lambda result: result.labels
+    row_limit: Callable[[Floats, Settings], int] = lambda points, _: len(points)
+
+    def fit_model(self, points: Floats, settings: Settings) -> Model:
+        """Fit all the rows, or a seeded sample of them past the method's row limit."""
+        arguments = {slug: settings[slug] for slug in self.parameters}
+        limit = self.row_limit(points, settings)
+        if len(points) <= limit:
+            return Model(self.fit(points, **arguments))
+        rows = sample_rows(len(points), limit)
+        return Model(self.fit(points[rows], **arguments), rows, assign(points, points[rows])[0])
+
+    def label_rows(self, model: Model, settings: Settings) -> Integers:
+        labels = self.label(model.result, **{slug: settings[slug] for slug in self.cut_parameters})
+        return labels if model.nearest is None else labels[model.nearest]
+
+
+def _kmeans(points: Floats, k: int, start: str, metric: str, fit_seed: int) -> KMeans:
+    if start == "random":
+        return kmeans(points, k, init=start, n_init=1, refine=False, metric=metric, seed=fit_seed)
+    return kmeans(points, k, metric=metric, seed=fit_seed)
+
+
+def _tree(points: Floats, linkage: str, distance: str) -> Hierarchy:
+    return hierarchy(points, linkage, metric=distance)
+
+
+def _tree_rows(points: Floats, settings: Settings) -> int:
+    """A few seconds of work, and under 100 MB."""
+    if settings["distance"] == "precomputed":
+        return len(points)
+    affordable = int(20_000 * (3 / max(3, points.shape[1])) ** 0.5)
+    all_pairs = needs_all_pairs(settings["linkage"], settings["distance"])
+    return max(1000, min(affordable, 5000) if all_pairs else affordable)
+
+
+METHODS = {
+    "kmeans": Method("k-means", ("k", "start", "metric", "fit_seed"), _kmeans),
+    "dbscan": Method("DBSCAN", ("eps", "min_samples"), dbscan),
+    "hierarchical": Method(
+        "Hierarchical",
+        ("linkage", "distance"),
+        _tree,
+        cut_parameters=("n_clusters",),
+        label=lambda tree, n_clusters: tree.cut(n_clusters),
+        row_limit=_tree_rows,
+    ),
+    "mixture": Method(
+        "Gaussian mixture",
+        ("n_components", "covariance", "fit_seed"),
+        lambda points, fit_seed, **options: gaussian_mixture(points, seed=fit_seed, **options),
+    ),
+}

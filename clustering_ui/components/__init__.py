@@ -1,0 +1,1 @@
+"""Thin wrappers round the ES modules in static/, which carry figures and gestures only."""

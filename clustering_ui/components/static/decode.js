@@ -1,0 +1,31 @@
+// Reads what `figures/figure.py` encodes.
+
+const TYPES = { u1: Uint8Array, u2: Uint16Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
+
+function unpack({ list, dtype, shape, bytes }) {
+  if (list) return list;
+  const text = atob(bytes);
+  const raw = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) raw[i] = text.charCodeAt(i);
+  const flat = new TYPES[dtype](raw.buffer);
+  if (shape.length === 1) return flat;
+  const width = flat.length / shape[0];
+  return Array.from({ length: shape[0] }, (_, row) => flat.subarray(row * width, (row + 1) * width));
+}
+
+/** Returns the value, still with its references, and `resolve`, which fills in any part of it. */
+export function decode(encoded) {
+  const { arrays: packed, value } = JSON.parse(encoded);
+  const arrays = packed.map(unpack);
+  const resolve = (item) => {
+    if (item === null || typeof item !== "object") return item;
+    if (Array.isArray(item)) return item.map(resolve);
+    if ("$array" in item) return arrays[item.$array];
+    if ("$pick" in item) {
+      const [source, groups, group] = item.$pick;
+      return arrays[source].filter((_, i) => arrays[groups][i] === group);
+    }
+    return Object.fromEntries(Object.entries(item).map(([name, part]) => [name, resolve(part)]));
+  };
+  return { value, resolve };
+}

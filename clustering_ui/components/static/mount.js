@@ -1,0 +1,26 @@
+// Gives each mounted component one long-lived instance of its module's class.
+// A class has `constructor(host, send)`, `update(props)` and, if it needs one, `destroy()`.
+
+import { sender } from "./gestures.js";
+
+const mounted = new WeakMap();
+
+export default async function mount(component) {
+  const { data, parentElement } = component;
+  const { default: View } = await import(`./${data.module}.js`);
+  let entry = mounted.get(parentElement);
+  if (!entry) {
+    const host = parentElement.appendChild(document.createElement("div"));
+    host.className = `lab-${data.module}`;
+    entry = { host };
+    entry.view = new View(host, sender((gesture) => entry.trigger("gesture", gesture)));
+    mounted.set(parentElement, entry);
+  }
+  entry.trigger = component.setTriggerValue;
+  entry.view.update(data.props);
+  return () => {
+    entry.view.destroy?.();
+    entry.host.remove();
+    mounted.delete(parentElement);
+  };
+}

@@ -1,0 +1,49 @@
+// Ends every panel: acknowledges gestures, polls for unfinished jobs and shows progress.
+
+import { add } from "./dom.js";
+import { busy, heard } from "./gestures.js";
+
+const FIRST_POLL_MS = 40;
+const SLOWEST_POLL_MS = 600;
+
+// A page switch adds a history entry with no query, and the server then writes the query.
+// Folding the two into one lets Back return to the previous page in a single press.
+const pushState = history.pushState.bind(history);
+let bareEntry = false;
+history.pushState = (state, title, url) => {
+  const target = new URL(url, location.href);
+  const samePage = target.pathname === location.pathname;
+  if (bareEntry && samePage && !location.search) history.replaceState(state, title, url);
+  else pushState(state, title, url);
+  bareEntry = !samePage && !target.search;
+};
+
+export default class Status {
+  constructor(host, send) {
+    this.host = host;
+    this.send = send;
+    add(host, "span", { role: "status", textContent: "Working…" });
+  }
+
+  update({ waiting, heard: id }) {
+    heard(id);
+    clearTimeout(this.timer);
+    this.host.dataset.waiting = Boolean(waiting);
+    if (!waiting) this.delay = FIRST_POLL_MS;
+    else this.schedule(this.delay ?? FIRST_POLL_MS);
+  }
+
+  schedule(delay) {
+    this.timer = setTimeout(() => {
+      if (busy()) return this.schedule(delay);
+      this.delay = Math.min(SLOWEST_POLL_MS, delay * 1.4);
+      this.send.poll();
+      // In case this poll is lost, as it is when the connection drops.
+      this.schedule(5000);
+    }, delay);
+  }
+
+  destroy() {
+    clearTimeout(this.timer);
+  }
+}

@@ -1,0 +1,90 @@
+"""The control for any parameter, built from its row in the table and bound to the state."""
+
+from collections.abc import Collection
+from typing import Any
+
+import streamlit as st
+
+from clustering_ui import state
+from clustering_ui.components.mount import Gesture, mount
+from clustering_ui.parameters import base_slug, parameter
+from clustering_ui.parameters.kinds import Choice, Number, Span, Switch
+
+
+def control(
+    slug: str,
+    *,
+    labelled: bool = False,
+    only: Collection[str] | None = None,
+    span: Span | None = None,
+    typed: bool = False,
+    disabled: bool = False,
+    width: int | None = None,
+) -> Any:
+    """Show a parameter's control, unless a lesson hides it, and return its value.
+
+    `labelled` puts the label above a choice whose options do not explain themselves, and `only`
+    narrows its options. `span` overrides a slider's range; `typed` adds a box to type in.
+    """
+    tab, row = state.current(), parameter(slug)
+    if isinstance(row, Choice) and only is not None and tab[slug] not in only:
+        tab[slug] = next(iter(only))
+    value = tab[slug]
+    if base_slug(slug) in tab.hidden:
+        return value
+    if isinstance(row, Number) and (reach := span or row.span):
+        _slider(slug, row, reach if isinstance(reach, Span) else reach(tab.data), typed)
+        return value
+
+    key = f"control-{slug}"
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+    shared: dict[str, Any] = {
+        "key": key,
+        "help": row.help,
+        "disabled": disabled,
+        "on_change": lambda: _accept(slug, st.session_state[key]),
+        "width": width or "stretch",
+    }
+    if isinstance(row, Switch):
+        st.toggle(row.label, **shared | {"width": "content"})
+    elif isinstance(row, Number):
+        kind = int if row.whole else float
+        text = "%d" if row.whole else "%g"
+        st.number_input(row.label, kind(row.low), kind(row.high), format=text, **shared)
+    elif isinstance(row, Choice):
+        options = [option for option in row.options if only is None or option in only]
+        shared["label_visibility"] = "visible" if labelled else "collapsed"
+        shared["format_func"] = row.options.__getitem__
+        if row.buttons:
+            st.segmented_control(row.label, options, required=True, **shared)
+        else:
+            st.selectbox(row.label, options, **shared)
+    return value
+
+
+def _slider(slug: str, row: Number, span: Span, typed: bool) -> None:
+    """A slider that reports while it is dragged, which `st.slider` does not."""
+    props = {
+        "label": row.label,
+        "help": row.help,
+        "value": state.current()[slug],
+        "limits": [row.low, row.high] if typed else None,
+        "whole": row.whole,
+        **span._asdict(),
+    }
+
+    def slide(gesture: Gesture) -> None:
+        _accept(slug, gesture.get("value"))
+
+    mount("slider", f"control-{slug}-slider", props, slide)
+
+
+def _accept(slug: str, value: object) -> None:
+    """What a browser sends gets the same check as a link."""
+    tab, row = state.current(), parameter(slug)
+    try:
+        tab[slug] = row.parse(row.format(value))
+    except (ValueError, TypeError):
+        return
+    tab.dragging &= isinstance(row, Number)

@@ -1,0 +1,123 @@
+"""The current data, in the form that every view reads."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from clustering.algorithms.neighbours import k_distances, suggest_eps
+from clustering.arrays import NOISE, Floats, Integers
+from clustering.data.catalogue import CATALOGUE, Recipe, load_dataset
+from clustering.data.dataset import Dataset
+from clustering.data.prepare import Prepared, prepare
+from clustering.data.projection import Projection, project
+from clustering.data.tables import Table
+from clustering.evaluation.matching import Reference
+from clustering.sampling import sample_rows
+from clustering_ui.cache import cached, private_recipe
+
+# Enough rows for the shape of a k-distance curve.
+CURVE_ROWS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """`recipe` names these data in cache keys. `opening` holds the settings that suit them."""
+
+    recipe: Hashable
+    title: str
+    dataset: Dataset
+    prepared: Prepared
+    view: Projection
+    opening: Mapping[str, float | str]
+
+    @classmethod
+    def of(
+        cls,
+        recipe: Hashable,
+        title: str,
+        dataset: Dataset,
+        scaling: str,
+        opening: Mapping[str, float | str],
+    ) -> "Data":
+        prepared = prepare(dataset, scaling=scaling)
+        suffix = "" if prepared.scaling == "none" else " (scaled)"
+        view = project(prepared.values, [name + suffix for name in prepared.features])
+        opening = _complete_opening(opening, prepared.values)
+        return cls(recipe, title, dataset, prepared, view, opening)
+
+    @property
+    def values(self) -> Floats:
+        return self.prepared.values
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def names(self) -> pd.Series | None:
+        """Each row's name, if the table has a column of them."""
+        column = self._column("name")
+        return None if column is None else column.astype(str).fillna("")
+
+    @cached_property
+    def classes(self) -> tuple[Integers, list[str]] | None:
+        """Each row's true class (-1 where it is missing) and the classes' names."""
+        column = self._column("class")
+        if column is None or column.isna().all():
+            return None
+        codes, names = pd.factorize(column, sort=True)
+        return np.where(codes < 0, NOISE, codes), [str(name) for name in names]
+
+    @cached_property
+    def reference(self) -> Reference:
+        return Reference.of(self.values)
+
+    def name_of(self, row: int) -> str:
+        """How a sentence refers to a row: by name, or by its place in the table from 1."""
+        name = "" if self.names is None else str(self.names.iloc[row])
+        if name and not name.isdigit():
+            return name
+        return f"point {name or self.prepared.rows[row] + 1}"
+
+    def _column(self, role: str) -> pd.Series | None:
+        name = self.dataset.column_for(role)
+        return None if name is None else self.dataset.frame[name].iloc[self.prepared.rows]
+
+
+def _complete_opening(given: Mapping[str, float | str], values: Floats) -> dict[str, float | str]:
+    n_rows = len(values)
+    k = min(int(given.get("k", 3)), n_rows)
+    opening = {"k": k, "n_clusters": k, "n_components": k, **given}
+    if "eps" not in opening:
+        min_samples = min(n_rows, int(np.clip(n_rows**0.5 / 3, 3, 20)))
+        # In many dimensions a neighbour search reads every row, so it must have fewer to read.
+        sample = values[sample_rows(n_rows, max(2000, 400_000 // values.shape[1]))]
+        knee = suggest_eps(k_distances(sample, min_samples, sample_size=CURVE_ROWS // 4))
+        opening |= {"min_samples": min_samples, "eps": float(f"{1.1 * knee:.2g}")}
+    return opening
+
+
+@cached
+def built_in(slug: str, n: int | None, noise: float | None, seed: int | None) -> Data:
+    entry, opening = CATALOGUE[slug], dict(CATALOGUE[slug].opening)
+    if isinstance(entry.source, Recipe) and (n, noise) != (entry.source.n, entry.source.noise):
+        opening.pop("eps", None)
+    dataset = load_dataset(slug, n=n, noise=noise, seed=seed)
+    return Data.of((slug, n, noise, seed), entry.title, dataset, entry.scaling, opening)
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A user's own table. Only their tab's state holds it, and its results go when it does."""
+
+    filename: str
+    table: Table
+    data: Data = field(init=False)
+
+    def __post_init__(self) -> None:
+        dataset = Dataset(self.table.frame, self.table.roles)
+        data = Data.of(private_recipe(self), self.filename, dataset, "auto", {})
+        object.__setattr__(self, "data", data)

@@ -1,0 +1,68 @@
+"""Line charts: k-distances, information criteria, and the pieces that other curves share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustering.arrays import Floats
+from clustering_ui.figures import theme
+from clustering_ui.figures.figure import Figure, KeyEntry, Trace
+from clustering_ui.figures.overlays import rule
+from clustering_ui.text import figure
+
+CURVE_POINTS = 300
+
+
+def line(x: ArrayLike, y: ArrayLike, name: str, *, dots: bool = False, **style: Any) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers" if dots else "lines",
+        "name": name,
+        "x": np.asarray(x),
+        "y": np.asarray(y, float),
+        "line": {"width": 2, **style},
+        "hovertemplate": f"{name} %{{y:.6~g}} at %{{x:.4~g}}<extra></extra>",
+    }
+
+
+def ring(x: float, y: float, name: str) -> Trace:
+    """Marks one point of a curve, such as its best."""
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": name,
+        "x": [x],
+        "y": [y],
+        "marker": {"symbol": "circle-open", "size": 15, "line": {"width": 2}},
+        "hoverinfo": "skip",
+    }
+
+
+def titled(x_title: str, y_title: str, **x_axis: Any) -> dict[str, Any]:
+    return {"xaxis": {"title": {"text": x_title}, **x_axis}, "yaxis": {"title": {"text": y_title}}}
+
+
+def k_distance_plot(ordered: Floats, eps: float) -> Figure:
+    """`ordered` holds the sorted distances at which points become core points."""
+    picks = np.linspace(0, len(ordered) - 1, min(CURVE_POINTS, len(ordered))).round().astype(int)
+    curve = line(100 * (picks + 1) / len(ordered), ordered[picks], "distance")
+    layout = titled("points, sorted", "distance", ticksuffix="%", range=[0, 102])
+    layout["yaxis"]["range"] = [0, 1.1 * max(eps, float(ordered[int(0.995 * (len(ordered) - 1))]))]
+    layout["shapes"] = [rule("y", eps)]
+    caption = f"Points under the line at eps = {figure(eps)} are core points."
+    return Figure([curve], layout, "k-distances", caption)
+
+
+def criteria_plot(bic: Sequence[float], aic: Sequence[float], current: int) -> Figure:
+    counts, best = np.arange(1, len(bic) + 1), int(np.argmin(bic))
+    traces = [
+        line(counts, bic, "BIC", dots=True),
+        line(counts, aic, "AIC", dots=True, color=theme.GREY, dash="dot"),
+        ring(best + 1, bic[best], "Lowest BIC"),
+    ]
+    layout = titled("n_components", "", dtick=1) | {"shapes": [rule("x", current)]}
+    caption = f"BIC is lowest at {best + 1}, AIC at {int(np.argmin(aic)) + 1}."
+    key = [KeyEntry("━", "", "BIC"), KeyEntry("┅", theme.GREY, "AIC")]
+    return Figure(traces, layout, "BIC and AIC", caption, key=key)

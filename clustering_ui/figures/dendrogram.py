@@ -1,0 +1,63 @@
+"""Dendrograms."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from clustering.algorithms.tree_layout import TreeLayout
+from clustering.arrays import NOISE, Integers
+from clustering_ui.figures import theme
+from clustering_ui.figures.figure import Figure, Trace
+from clustering_ui.text import for_plotly
+
+
+def branches(layout: TreeLayout, link_clusters: Integers, *, sideways: bool = False) -> list[Trace]:
+    """The links, coloured by cluster; -1 is grey. `sideways` puts the leaves along y."""
+    colors = np.where(link_clusters == NOISE, NOISE, link_clusters % len(theme.PALETTE))
+    # A gap after each link keeps the pen from joining it to the next.
+    along, up = (np.column_stack([v, np.full(len(v), np.nan)]) for v in (layout.x, layout.y))
+    return [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "y" if sideways else "x": along[colors == color].ravel(),
+            "x" if sideways else "y": up[colors == color].ravel(),
+            "line": {"color": theme.color_of(color), "width": 1.5},
+            "hovertemplate": f"height %{{{'x' if sideways else 'y'}:.4g}}<extra></extra>",
+        }
+        for color in np.unique(colors).tolist()
+    ]
+
+
+def dendrogram(
+    layout: TreeLayout, labels: Integers, n_merged: int, leaf_names: Sequence[str] = ()
+) -> Figure:
+    """A tree whose first `n_merged` merges take the colour of their rows' `labels`."""
+    clusters = np.where(layout.merges < n_merged, labels[layout.link_rows], NOISE)
+    n_leaves, top = len(layout.leaf_rows), float(layout.y.max(initial=0)) or 1.0
+    x_axis: dict[str, Any] = {"range": [-1, n_leaves], "showgrid": False, "showticklabels": False}
+    if leaf_names:
+        x_axis |= {
+            "showticklabels": True,
+            "tickvals": list(range(n_leaves)),
+            "ticktext": [for_plotly(name[:20]) for name in leaf_names],
+            "tickfont": {"size": 10},
+            "automargin": True,
+        }
+    y_axis = {"title": {"text": "height"}, "range": [-0.03 * top, 1.1 * top]}
+    leaves = {
+        "type": "scatter",
+        "mode": "markers",
+        "name": "Leaves",
+        "x": np.arange(n_leaves),
+        "y": np.zeros(n_leaves),
+        "text": layout.leaf_sizes,
+        "marker": {"color": [theme.color_of(c) for c in labels[layout.leaf_rows]], "size": 4},
+        "hovertemplate": "points here: %{text}<extra></extra>",
+    }
+    notes: tuple[str, ...] = ()
+    if n_leaves < len(labels):
+        notes = (f"The top {n_leaves} branches.",)
+    traces = [*branches(layout, clusters), leaves]
+    return Figure(traces, {"xaxis": x_axis, "yaxis": y_axis}, "Dendrogram", notes=notes)

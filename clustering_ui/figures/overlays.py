@@ -1,0 +1,83 @@
+"""Lines drawn over a scatter: cells, circles, ellipses and trails.
+
+They are layout shapes, which Plotly draws above WebGL points and leaves out of hovering.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy.spatial import Voronoi
+
+from clustering.arrays import Floats
+from clustering_ui.data import Data
+from clustering_ui.figures import theme
+from clustering_ui.figures.scatter import bounds
+
+Shape = dict[str, Any]
+
+_ANGLES = np.linspace(0, 2 * np.pi, 37)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_FAR_CORNERS = 50.0 * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
+
+
+def lines(paths: Iterable[Floats], **line: Any) -> list[Shape]:
+    """Any number of (n, 2) polylines as one shape, or as no shape if there are none."""
+    text = "".join(_path(corners) for corners in paths)
+    return [{"type": "path", "path": text, "line": line}] if text else []
+
+
+def _path(corners: Floats) -> str:
+    digits = 6 if np.abs(corners).max() < 100 * np.ptp(corners, axis=0).max() else 15
+    return "M" + "L".join(f"{x:.{digits}g},{y:.{digits}g}" for x, y in corners.tolist())
+
+
+def cells(data: Data, centers: Floats) -> list[Shape]:
+    """The borders between nearest-centre cells. A PCA view would show false ones, so has none."""
+    if data.view.kind == "pca" or len(centers) < 2:
+        return []
+    low, high = bounds(data)
+    middle, size = (low + high) / 2, (high - low)[: centers.shape[1]].max()
+    sites = data.view.project(centers)
+    if data.view.kind == "strip":
+        ordered = np.sort(sites[:, 0])
+        borders = [np.array([[x, -9], [x, 9]]) for x in (ordered[1:] + ordered[:-1]) / 2]
+    else:
+        # Four distant sites close every real cell, so no border runs to infinity.
+        diagram = Voronoi(np.vstack([(sites - middle) / size, _FAR_CORNERS]))
+        real = (diagram.ridge_points < len(sites)).all(axis=1)
+        borders = list(diagram.vertices[np.array(diagram.ridge_vertices)[real]] * size + middle)
+    return lines(borders, color=theme.GREY, width=1)
+
+
+def circle(data: Data, center: Floats, radius: float, **line: Any) -> list[Shape]:
+    """A circle round a point of the view; on a strip, the interval that it covers."""
+    if data.view.kind == "strip":
+        box = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+        return lines([box * [radius, 1.15] + [center[0], 0]], **line)
+    return lines([center + radius * _CIRCLE], **line)
+
+
+def ellipse(data: Data, mean: Floats, covariance: Floats, **line: Any) -> list[Shape]:
+    """A Gaussian's outline at two standard deviations, as the view shows it."""
+    spread = data.view.basis.T @ covariance @ data.view.basis
+    if data.view.kind == "strip":
+        factor = np.diag([np.sqrt(spread[0, 0]), 0.7])
+    else:
+        variances, directions = np.linalg.eigh(spread)
+        factor = directions * np.sqrt(np.maximum(variances, 0))
+    return lines([data.view.project(mean) + 2 * _CIRCLE @ factor.T], **line)
+
+
+def rule(axis: str, at: float, **line: Any) -> Shape:
+    """A line across the whole plot where `axis` ("x" or "y") equals `at`."""
+    across = "y" if axis == "x" else "x"
+    return {
+        "type": "line",
+        f"{axis}0": at,
+        f"{axis}1": at,
+        f"{across}ref": "paper",
+        f"{across}0": 0,
+        f"{across}1": 1,
+        "line": {"dash": "dash", **line},
+    }

@@ -1,0 +1,116 @@
+"""Runs and their results. Every view of a run reads the same cached `Result`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import adjusted_rand_score
+
+from clustering.algorithms.methods import METHODS, Model
+from clustering.arrays import NOISE, Integers
+from clustering.evaluation.matching import renumber
+from clustering.evaluation.silhouette import Silhouette, silhouette
+from clustering_ui.cache import cached
+from clustering_ui.data import Data
+from clustering_ui.text import count
+
+# The silhouette is exact for up to this many rows of two features, and sampled beyond.
+EXACT_SILHOUETTE_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Run:
+    """A method and its settings."""
+
+    method: str
+    items: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def of(cls, method: str, settings: Mapping[str, Any]) -> "Run":
+        return cls(method, tuple(sorted(settings.items())))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self.items)
+
+    def __getitem__(self, slug: str) -> Any:
+        return self.settings[slug]
+
+    def but(self, **changes: Any) -> "Run":
+        return Run.of(self.method, self.settings | changes)
+
+
+@dataclass(frozen=True)
+class Result:
+    """`labels` are numbered for display; the model's own cluster c is shown as `numbers[c]`."""
+
+    labels: Integers
+    numbers: Integers
+    model: Model
+    notes: tuple[str, ...]
+
+    @property
+    def sizes(self) -> Integers:
+        return np.bincount(self.labels[self.labels != NOISE], minlength=len(self.numbers))
+
+    @property
+    def outcome(self) -> str:
+        noise = int((self.labels == NOISE).sum())
+        clusters = count(int(np.count_nonzero(self.sizes)), "cluster")
+        return f"{clusters}, {count(noise, 'noise point')}" if noise else clusters
+
+
+@cached
+def _model(data: Data, run: Run) -> Model:
+    return METHODS[run.method].fit_model(data.values, run.settings)
+
+
+def model_of(data: Data, run: Run) -> Model:
+    """The fit behind a run, shared by all runs that differ only in where they cut it."""
+    settings = {slug: run[slug] for slug in METHODS[run.method].parameters}
+    return _model(data, Run.of(run.method, settings))
+
+
+@cached
+def result_of(data: Data, run: Run) -> Result:
+    model = model_of(data, run)
+    labels = METHODS[run.method].label_rows(model, run.settings)
+    # A mixture can have a component that wins no point.
+    n_clusters = max(int(labels.max()) + 1, len(getattr(model.result, "weights", ())))
+    numbers = data.reference.numbers_for(labels, n_clusters)
+    notes = tuple(getattr(model.result, "notes", ()))
+    if model.sample is not None:
+        notes += (f"Fitted on a sample of {len(model.sample):,} rows; the rest join the nearest.",)
+    return Result(renumber(labels, numbers), numbers, model, notes)
+
+
+def score_silhouette(data: Data, labels: Integers) -> Silhouette:
+    affordable = int(EXACT_SILHOUETTE_ROWS * (8 / (6 + data.values.shape[1])) ** 0.5)
+    size = None if data.n_rows <= affordable else max(500, affordable // 4)
+    return silhouette(data.values, labels, sample_size=size)
+
+
+@cached
+def silhouette_of(data: Data, run: Run) -> Silhouette:
+    return score_silhouette(data, result_of(data, run).labels)
+
+
+def agreement_with_truth(data: Data, labels: Integers) -> float | None:
+    """The adjusted Rand index, over the rows whose class is known."""
+    if data.classes is None:
+        return None
+    known = data.classes[0] != NOISE
+    return float(adjusted_rand_score(data.classes[0][known], labels[known]))
+
+
+def summary(data: Data, run: Run, with_truth: bool) -> str:
+    """A run's result in one line."""
+    result, score = result_of(data, run), silhouette_of(data, run)
+    if score.mean is None:
+        parts = [result.outcome, "silhouette not defined"]
+    else:
+        parts = [result.outcome, f"silhouette {'≈ ' * score.sampled}{score.mean:.2f}"]
+    if with_truth and (ari := agreement_with_truth(data, result.labels)) is not None:
+        parts.append(f"ARI {round(ari, 2) + 0:.2f}")
+    return " · ".join(parts)

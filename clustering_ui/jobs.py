@@ -1,0 +1,73 @@
+"""The job runner: bounded pools for all work that could hold up a slider.
+
+A tab's fragment reruns queue behind each other, so one slow computation inside a fragment would
+freeze every other control. A job runs here instead, and its panel polls for it.
+"""
+
+import contextlib
+import os
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any
+
+from clustering_ui import cache
+
+
+def _yield_to_sliders() -> None:
+    # Only Linux gives each thread its own priority.
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 15)
+
+
+_QUICK = ThreadPoolExecutor(6, "quick")
+_SLOW = ThreadPoolExecutor(2, "slow", _yield_to_sliders)
+
+
+@dataclass
+class Slot:
+    """One place on one tab's page. It runs a job at a time, and remembers its latest result."""
+
+    subject: object = None
+    key: cache.Key | None = None
+    future: Future[Any] | None = None
+    latest: Any = None
+
+    def request(
+        self, function: Callable[..., Any], arguments: tuple[Any, ...], patience: float, slow: bool
+    ) -> bool:
+        """Work towards this call, waiting at most `patience` seconds. True once `latest` is it.
+
+        A superseded job is dropped if it has not started. One that has started is shown when it
+        ends, so that pictures follow a drag however slow they are, and no backlog builds.
+        """
+        key = cache.key_for(function, arguments)
+        if key[:3] != self.subject:
+            # Results for other data must never appear under the new data's name.
+            if self.future:
+                self.future.cancel()
+            self.subject, self.key, self.future, self.latest = key[:3], None, None, None
+        if entry := cache.peek(key):
+            self.latest = entry[0]
+            if self.future and (self.future.done() or self.future.cancel()):
+                self.key = self.future = None
+            return True
+
+        future = self.future
+        if future and key != self.key:
+            if not (future.cancel() or future.done()):
+                return False
+            if not future.cancelled() and future.exception() is None:
+                self.latest = future.result()
+            future = None
+        if future is None:
+            future = (_SLOW if slow else _QUICK).submit(function, *arguments)
+            self.key, self.future = key, future
+            wait([future], patience)
+        if not future.done() or future.cancelled():
+            return False
+        self.latest = future.result()
+        return True

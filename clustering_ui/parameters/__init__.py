@@ -1,0 +1,23 @@
+"""The table of parameters. It drives the controls, the links and their validation.
+
+Each module here holds the rows of one part of the app. A slug is part of the link format, so
+once released it keeps its name and its meaning.
+"""
+
+import re
+
+from clustering_ui.parameters import core
+from clustering_ui.parameters.kinds import Parameter
+
+PARAMETERS: dict[str, Parameter] = {
+    **core.ROWS,
+}
+
+
+def base_slug(slug: str) -> str:
+    """A slug without the prefix (a_ to f_) that gives each compared run its own copy."""
+    return re.sub(r"^[a-f]_", "", slug)
+
+
+def parameter(slug: str) -> Parameter:
+    return PARAMETERS[base_slug(slug)]

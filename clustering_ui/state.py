@@ -1,0 +1,114 @@
+"""The one state object of a browser tab. Controls and the URL are both views of it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from clustering.algorithms.methods import METHODS
+from clustering.data.catalogue import CATALOGUE, Recipe
+from clustering_ui.data import Data, Upload, built_in
+from clustering_ui.fits import Run
+from clustering_ui.jobs import Slot
+from clustering_ui.links import read_query, write_query
+from clustering_ui.parameters import base_slug, parameter
+from clustering_ui.parameters.core import UPLOAD
+
+RECIPE_SLUGS = ("n", "noise", "seed")
+
+
+@dataclass
+class State:
+    """`values` holds only what someone chose; everything else follows from the data."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    upload: Upload | None = None
+    notices: list[str] = field(default_factory=list)
+    # Controls that a lesson has taken off the page.
+    hidden: frozenset[str] = frozenset()
+    slots: defaultdict[str, Slot] = field(default_factory=lambda: defaultdict(Slot))
+    last_gesture: object = None
+    dragging: bool = False
+    _page: str | None = None
+    _linked: dict[str, Any] | None = None
+
+    def __getitem__(self, slug: str) -> Any:
+        return self.values[slug] if slug in self.values else self.default(slug)
+
+    def __setitem__(self, slug: str, value: Any) -> None:
+        if slug == "data":
+            self.values = {s: v for s, v in self.values.items() if not parameter(s).per_data}
+        self.values[slug] = value
+        self.notices = []
+
+    def reset(self, *slugs: str) -> None:
+        for slug in slugs:
+            self.values.pop(slug, None)
+
+    def default(self, slug: str) -> Any:
+        row = parameter(slug)
+        if slug in RECIPE_SLUGS:
+            return getattr(self.recipe, slug, None)
+        return self.data.opening.get(base_slug(slug), row.default) if row.per_data else row.default
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """The generator behind the current data, if they are generated."""
+        source = getattr(CATALOGUE.get(self["data"]), "source", None)
+        return source if isinstance(source, Recipe) else None
+
+    @property
+    def data(self) -> Data:
+        if self["data"] == UPLOAD and self.upload:
+            return self.upload.data
+        recipe = (self[slug] if self.recipe else None for slug in RECIPE_SLUGS)
+        return built_in(self["data"], *recipe)
+
+    @property
+    def shows_truth(self) -> bool:
+        """Whether scores may use the true classes, which a lesson can keep secret."""
+        return "classes" not in self.hidden or bool(self["classes"])
+
+    def run(self, method: str, prefix: str = "", **overrides: Any) -> Run:
+        """A method with its current settings."""
+        slugs = METHODS[method].parameters + METHODS[method].cut_parameters
+        return Run.of(method, {slug: self[prefix + slug] for slug in slugs} | overrides)
+
+    def open(self, query: Mapping[str, str]) -> None:
+        """Take on the state that a link describes."""
+        self.values, notices = read_query(query)
+        if self["data"] == UPLOAD and self.upload is None:
+            self["data"] = parameter("data").default
+            notices = ["This link used an uploaded file, which links never hold. Upload it again."]
+        self.notices = notices
+
+    def read_url(self, page: str) -> None:
+        """Adopt the URL on arrival, on Back or Forward, and on following a link to another page.
+
+        At other times it is our own last write or, if the user was quick, the one before it.
+        """
+        query, previous, self._page = st.query_params.to_dict(), self._page, page
+        context = get_script_run_ctx()
+        went_back = context is not None and context.is_history_navigation
+        if previous is None or went_back or (previous != page and query):
+            self.open(query)
+            self._linked = dict(self.values)
+        elif previous != page:
+            # Navigation clears the query string; the state carries on and is written again.
+            self._linked = None
+
+    def write_url(self) -> None:
+        """Each write adds a history entry, so write only what has settled and changed."""
+        if not self.dragging and self.values != self._linked:
+            self._linked = dict(self.values)
+            st.query_params.from_dict(write_query(self.values))
+
+
+def current() -> State:
+    if "state" not in st.session_state:
+        st.session_state["state"] = State()
+    state: State = st.session_state["state"]
+    return state

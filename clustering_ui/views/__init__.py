@@ -1,0 +1,1 @@
+"""Cached work for the pages: data and settings in, finished figures out."""

@@ -1,0 +1,133 @@
+"""The picture of each method's result, and the figure that goes beneath it."""
+
+import numpy as np
+
+from clustering.algorithms.hierarchy import Hierarchy
+from clustering.algorithms.mixture import Components
+from clustering.algorithms.neighbours import k_distances
+from clustering.algorithms.tree_layout import TreeLayout, lay_out
+from clustering.arrays import Floats, Integers
+from clustering_ui.cache import cached
+from clustering_ui.data import CURVE_ROWS, Data
+from clustering_ui.figures import overlays, theme
+from clustering_ui.figures.curves import criteria_plot, k_distance_plot
+from clustering_ui.figures.dendrogram import dendrogram
+from clustering_ui.figures.figure import Figure, KeyEntry
+from clustering_ui.figures.scatter import Cloud, bounds, class_scatter
+from clustering_ui.figures.silhouette import silhouette_plot
+from clustering_ui.fits import Run, model_of, result_of, silhouette_of, summary
+from clustering_ui.text import count, figure
+
+# A mixture's point is drawn pale when its likeliest component has less than this probability.
+CONFIDENT = 0.8
+CURVE_COMPONENTS = 10
+SMALL_DENDROGRAM_LEAVES = 40
+
+
+@cached
+def run_scatter(data: Data, run: Run, with_truth: bool) -> Figure:
+    """Any run's clusters, with its method's own marks and its result in a line."""
+    result = result_of(data, run)
+    cloud, model, notes = Cloud.of(data, result.labels), result.model.result, list(result.notes)
+    if run.method == "dbscan":
+        picture = cloud.colored(result.labels, pale=~model.core, words=("core", "border"))
+        picture = picture.adding(shapes=_eps_ruler(data, run["eps"]))
+        picture = picture.but(key=[*picture.key, KeyEntry("◯", "", "eps")])
+    elif run.method == "mixture":
+        doubtful = model.confidence < CONFIDENT
+        picture = cloud.colored(result.labels, pale=doubtful, words=("", "doubtful"))
+        picture = picture.adding(shapes=ellipses(data, model, result.numbers))
+        notes += [f"EM had not converged after {model.n_iter} steps."] * (not model.converged)
+    else:
+        picture = cloud.colored(result.labels)
+    if run.method == "kmeans":
+        borders = overlays.cells(data, model.centers) if run["metric"] == "euclidean" else []
+        picture = picture.adding(cloud.centers(model.centers), shapes=borders)
+    metric = run.settings.get("metric") or run.settings.get("distance")
+    if metric not in (None, "euclidean", "precomputed"):
+        notes.append(f"{str(metric).capitalize()} distance; the silhouette is Euclidean.")
+    return picture.but(caption=summary(data, run, with_truth), notes=(*notes, *picture.notes))
+
+
+def _eps_ruler(data: Data, eps: float) -> list[overlays.Shape]:
+    """An eps-sized circle round the point nearest the middle of the picture."""
+    low, high = bounds(data)
+    xy = data.view.xy[:: max(1, data.n_rows // 500)]
+    nearest = xy[np.argmin((((xy - (low + high) / 2) / (high - low)) ** 2).sum(axis=1))]
+    return overlays.circle(data, nearest, eps, width=1.5)
+
+
+def ellipses(data: Data, mixture: Components, numbers: Integers) -> list[overlays.Shape]:
+    parts = zip(mixture.means, mixture.covariances, numbers.tolist(), strict=True)
+    return [
+        shape
+        for mean, covariance, number in parts
+        for shape in overlays.ellipse(data, mean, covariance, color=theme.color_of(number), width=2)
+    ]
+
+
+@cached
+def truth_scatter(data: Data) -> Figure:
+    if data.classes is None:
+        return Figure([], caption="These data have no known classes.")
+    codes, names = data.classes
+    caption = count(len(names), "class", "classes") + ", which no method sees"
+    return class_scatter(data, codes, names).but(caption=caption)
+
+
+@cached
+def silhouette_view(data: Data, run: Run) -> Figure:
+    return silhouette_plot(silhouette_of(data, run), result_of(data, run).labels)
+
+
+@cached
+def sorted_k_distances(data: Data, min_samples: int) -> Floats:
+    affordable = max(100, min(CURVE_ROWS, 2 * 10**9 // data.values.size))
+    return np.sort(k_distances(data.values, min_samples, sample_size=affordable))
+
+
+@cached
+def k_distance_view(data: Data, run: Run) -> Figure:
+    if run["min_samples"] > data.n_rows:
+        return Figure([], title="k-distances", caption="min_samples exceeds the number of points.")
+    return k_distance_plot(sorted_k_distances(data, run["min_samples"]), run["eps"])
+
+
+def cut_dendrogram(data: Data, run: Run, n_leaves: int) -> tuple[Figure, TreeLayout, float]:
+    """The top of a run's tree with its cut line; also the layout and the height of that line."""
+    result, k = result_of(data, run), run["n_clusters"]
+    tree: Hierarchy = result.model.result
+    rows = np.arange(data.n_rows) if result.model.sample is None else result.model.sample
+    layout = lay_out(tree, max(n_leaves, min(2 * k, 400)))
+    names = []
+    if len(layout.leaf_rows) == tree.n_rows <= n_leaves * 0.6:
+        names = [data.name_of(row).removeprefix("point ") for row in rows[layout.leaf_rows]]
+    height = sum(tree.height_range(k)) / 2
+    caption = f"A cut at height {figure(height)} leaves {count(k, 'cluster')}."
+    if tree.is_tied(k):
+        caption = f"No height gives exactly {k} clusters, so the order of merges decides."
+    picture = dendrogram(layout, result.labels[rows], tree.n_rows - k, names)
+    return picture.adding(shapes=[overlays.rule("y", height)]).but(caption=caption), layout, height
+
+
+@cached
+def dendrogram_view(data: Data, run: Run) -> Figure:
+    return cut_dendrogram(data, run, SMALL_DENDROGRAM_LEAVES)[0]
+
+
+@cached
+def information_criteria(data: Data, run: Run) -> tuple[list[float], list[float]]:
+    """BIC and AIC for each count up to the run's. They are the very fits that the slider shows."""
+    counts = range(1, run["n_components"] + 1)
+    fits = [model_of(data, run.but(n_components=count)).result for count in counts]
+    return [fit.bic for fit in fits], [fit.aic for fit in fits]
+
+
+def criteria_run(data: Data, run: Run) -> Run:
+    """The run to ask `information_criteria` for, which stays the same while the slider moves."""
+    most = max(CURVE_COMPONENTS, run["n_components"])
+    return run.but(n_components=min(most, data.n_rows))
+
+
+def criteria_view(criteria: tuple[list[float], list[float]] | None, current: int) -> Figure | None:
+    return None if criteria is None else criteria_plot(*criteria, current)

@@ -1,0 +1,17 @@
+"""Compiling the kernels before anyone waits for them. Run as a module, it fills numba's cache."""
+
+import numpy as np
+
+import clustering
+
+
+def compile_kernels() -> None:
+    points = np.random.default_rng(0).normal(size=(60, 2))
+    labels = clustering.kmeans(points, 2).labels
+    clustering.silhouette(points, labels)
+    clustering.dbscan(points, 0.5, 3)
+    clustering.gaussian_mixture(points, 2)
+
+
+if __name__ == "__main__":
+    compile_kernels()

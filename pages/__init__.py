@@ -1,0 +1,1 @@
+"""One short script per page: read controls, run a view, show its figures."""

@@ -1,0 +1,57 @@
+"""Four methods side by side on the same data. Each column reruns alone."""
+
+import streamlit as st
+
+from clustering.algorithms.methods import METHODS
+from clustering_ui import state
+from clustering_ui.components.chart import chart
+from clustering_ui.controls import control
+from clustering_ui.data_picker import data_picker
+from clustering_ui.figures.figure import Figure
+from clustering_ui.fits import Run
+from clustering_ui.panel import job, panel
+from clustering_ui.views import methods as views
+
+CONTROLS = {
+    "kmeans": ("k", "start"),
+    "dbscan": ("eps", "min_samples"),
+    "hierarchical": ("n_clusters", "linkage"),
+    "mixture": ("n_components", "covariance"),
+}
+SCATTER_HEIGHT, DETAIL_HEIGHT = 270, 160
+
+tab = state.current()
+
+
+def detail(run: Run) -> Figure | None:
+    if run.method == "kmeans":
+        return job(views.silhouette_view, tab.data, run)
+    if run.method == "hierarchical":
+        return job(views.dendrogram_view, tab.data, run)
+    if run.method == "dbscan":
+        return job(views.k_distance_view, tab.data, run, slow=True)
+    curves = job(views.information_criteria, tab.data, views.criteria_run(tab.data, run), slow=True)
+    return views.criteria_view(curves, run["n_components"])
+
+
+@panel
+def column(method: str) -> None:
+    for slug in CONTROLS[method]:
+        control(slug)
+    run = tab.run(method)
+    picture = job(views.run_scatter, tab.data, run, tab.shows_truth)
+    chart(f"{method}-scatter", picture, SCATTER_HEIGHT)
+    chart(f"{method}-detail", detail(run), DETAIL_HEIGHT)
+
+
+data = data_picker()
+with_classes = tab["classes"] and data.classes is not None
+grid = st.grid(5 if with_classes else 4, min_column_width=225, gap="medium", key="playground")
+for method in CONTROLS:
+    with grid.cell():
+        st.subheader(METHODS[method].name, anchor=False)
+        column(method)
+if with_classes:
+    with grid.cell():
+        st.subheader("True classes", anchor=False)
+        chart("truth-scatter", job(views.truth_scatter, data), SCATTER_HEIGHT)

@@ -1,0 +1,49 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser import Lab, launch, serve
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serve() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def browser_without_webgl(playwright):
+    return launch(playwright, webgl=False)
+
+
+@pytest.fixture
+def new_lab(browser, server):
+    """Opens tabs. None may hit a script error, an unexpected exception or another origin."""
+    labs, logged = [], len(server.log.read_text())
+
+    def open_tab(browser=browser, url=server.url, **options):
+        labs.append(Lab(browser, url, **options))
+        return labs[-1]
+
+    yield open_tab
+    for lab in labs:
+        lab.close()
+    assert [problem for lab in labs for problem in lab.problems] == []
+    log = server.log.read_text()[logged:]
+    assert "Unexpected" not in log, log
+    assert "Traceback" not in log, log
+
+
+@pytest.fixture
+def lab(new_lab):
+    return new_lab()
