@@ -32,6 +32,8 @@ class Data:
     prepared: Prepared
     view: Projection
     opening: Mapping[str, float | str]
+    # Set when the table was a distance matrix, which the hierarchy then uses as it is.
+    distances: Floats | None = None
 
     @classmethod
     def of(
@@ -91,6 +93,7 @@ def _complete_opening(given: Mapping[str, float | str], values: Floats) -> dict[
     n_rows = len(values)
     k = min(int(given.get("k", 3)), n_rows)
     opening = {"k": k, "n_clusters": k, "n_components": k, **given}
+    opening.setdefault("min_cluster_size", int(np.clip(n_rows // 6, 2, 15)))
     if "eps" not in opening:
         min_samples = min(n_rows, int(np.clip(n_rows**0.5 / 3, 3, 20)))
         # In many dimensions a neighbour search reads every row, so it must have fewer to read.

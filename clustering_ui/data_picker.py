@@ -7,7 +7,8 @@ from clustering.data.catalogue import CATALOGUE
 from clustering_ui import state
 from clustering_ui.controls import control
 from clustering_ui.data import Data, Upload
-from clustering_ui.parameters.core import UPLOAD
+from clustering_ui.drawing_board import draw_button
+from clustering_ui.parameters.core import DRAWING, UPLOAD
 from clustering_ui.parameters.kinds import Span, round_span
 from clustering_ui.text import count, for_markdown
 
@@ -19,17 +20,19 @@ def data_picker(*, classes: bool = True) -> Data:
     """Show the bar and return the current data. `classes` offers the true-classes switch."""
     tab = state.current()
     with st.container(horizontal=True, vertical_alignment="center", key="data-bar"):
-        control("data", only=[*CATALOGUE, *[UPLOAD] * bool(tab.upload)], width=190)
+        own = [DRAWING] * bool(tab["points"].packed or tab["data"] == DRAWING)
+        control("data", only=[*CATALOGUE, *own, *[UPLOAD] * bool(tab.upload)], width=180)
         if tab.recipe:
             control("n")
             control("noise", span=round_span(3 * tab.recipe.noise or 0.2, 30, from_zero=True))
             control("seed", span=SEEDS)
         else:
             st.space("stretch")
-        if classes:
+        if classes and tab["data"] != DRAWING:
             control("classes", disabled=tab.data.classes is None)
         if "data" not in tab.hidden:
-            uploader(width=170)
+            draw_button()
+            uploader(width=120)
     st.caption(for_markdown(_describe(tab)))
     return tab.data
 
@@ -65,7 +68,7 @@ def _describe(tab: state.State) -> str:
         f"{size}, all clustered and drawn on PCA axes." if data.view.kind == "pca" else f"{size}."
     )
     parts += data.prepared.notes
-    if entry is None and tab.upload:
+    if tab["data"] == UPLOAD and tab.upload:
         parts += tab.upload.table.notes
     elif entry and entry.credit:
         parts.append(f"Source: {entry.credit}")

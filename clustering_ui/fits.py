@@ -63,6 +63,9 @@ class Result:
 
 @cached
 def _model(data: Data, run: Run) -> Model:
+    if run.method == "hierarchical" and data.distances is not None:
+        settings = run.but(distance="precomputed").settings
+        return METHODS[run.method].fit_model(data.distances, settings)
     return METHODS[run.method].fit_model(data.values, run.settings)
 
 

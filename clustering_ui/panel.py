@@ -44,8 +44,7 @@ def scope(name: str) -> Iterator[None]:
     inner = _Scope(name, outer.deadline if outer else time.monotonic() + PATIENCE)
     token, tab = _scope.set(inner), state.current()
     try:
-        # The body has its own container, so that the status keeps its place whatever it draws.
-        with st.container(), _errors_shown():
+        with _errors_shown():
             yield
     finally:
         _scope.reset(token)

@@ -11,7 +11,21 @@ from clustering_ui.text import for_markdown
 
 # Navigation groups, each with its pages as (script, URL path, title).
 PAGES = {
-    "": [("playground", "", "Playground")],
+    "": [("playground", "", "Playground"), ("lessons", "lessons", "Lessons")],
+    "Step by step": [
+        ("kmeans", "kmeans", "k-means"),
+        ("dbscan", "dbscan", "DBSCAN and HDBSCAN"),
+        ("hierarchical", "hierarchical", "Hierarchical"),
+        ("mixture", "mixture", "Gaussian mixture"),
+    ],
+    "Judge": [("choose_k", "choose-k", "Choose k"), ("compare", "compare", "Compare")],
+    "At work": [
+        ("image", "image", "Image colours"),
+        ("digits", "digits", "Digits"),
+        ("heatmap", "heatmap", "Heatmap"),
+        ("density", "density", "Density and outliers"),
+    ],
+    "Analyse": [("data", "data", "Your data"), ("results", "results", "Profiles and export")],
 }
 
 # Streamlit would fetch one of its own icons from another site.
@@ -31,6 +45,7 @@ def show(pages_folder: Path) -> None:
                 pages_folder / f"{script}.py", title=title, url_path=path or None, default=not path
             )
             for script, path, title in members
+            if (pages_folder / f"{script}.py").exists()
         ]
         for group, members in PAGES.items()
     }

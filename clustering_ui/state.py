@@ -11,11 +11,12 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE, Recipe
 from clustering_ui.data import Data, Upload, built_in
+from clustering_ui.drawing import drawn_data
 from clustering_ui.fits import Run
 from clustering_ui.jobs import Slot
 from clustering_ui.links import read_query, write_query
 from clustering_ui.parameters import base_slug, parameter
-from clustering_ui.parameters.core import UPLOAD
+from clustering_ui.parameters.core import DRAWING, UPLOAD
 
 RECIPE_SLUGS = ("n", "noise", "seed")
 
@@ -30,6 +31,7 @@ class State:
     # Controls that a lesson has taken off the page.
     hidden: frozenset[str] = frozenset()
     slots: defaultdict[str, Slot] = field(default_factory=lambda: defaultdict(Slot))
+    last_method: str = "kmeans"
     last_gesture: object = None
     dragging: bool = False
     _page: str | None = None
@@ -42,6 +44,9 @@ class State:
         if slug == "data":
             self.values = {s: v for s, v in self.values.items() if not parameter(s).per_data}
         self.values[slug] = value
+        owners = [name for name, method in METHODS.items() if slug in method.all_parameters]
+        if len(owners) == 1:
+            self.last_method = owners[0]
         self.notices = []
 
     def reset(self, *slugs: str) -> None:
@@ -64,6 +69,8 @@ class State:
     def data(self) -> Data:
         if self["data"] == UPLOAD and self.upload:
             return self.upload.data
+        if self["data"] == DRAWING:
+            return drawn_data(self["points"])
         recipe = (self[slug] if self.recipe else None for slug in RECIPE_SLUGS)
         return built_in(self["data"], *recipe)
 
@@ -74,7 +81,7 @@ class State:
 
     def run(self, method: str, prefix: str = "", **overrides: Any) -> Run:
         """A method with its current settings."""
-        slugs = METHODS[method].parameters + METHODS[method].cut_parameters
+        slugs = METHODS[method].all_parameters
         return Run.of(method, {slug: self[prefix + slug] for slug in slugs} | overrides)
 
     def open(self, query: Mapping[str, str]) -> None:

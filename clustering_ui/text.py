@@ -4,11 +4,11 @@ import html
 import re
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def count(n: int, noun: str, plural: str | None = None) -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
-def figure(value: float) -> str:
+def number(value: float) -> str:
     """About four significant digits, without an exponent where people would not write one."""
     if 1000 <= abs(value) < 1e12:
         return f"{value:,.0f}".replace("-", "−")

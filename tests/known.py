@@ -34,7 +34,7 @@ def built_in(slug):
 
 
 def random_points(seed):
-    """A small clustered table of any shape. Odd seeds are rounded, so they have ties and repeats."""
+    """A small clustered table of any shape. Odd seeds are rounded, for ties and repeats."""
     random = np.random.default_rng(seed)
     n, d = random.integers(20, 400), random.choice([1, 2, 3, 4, 7, 13])
     points = random.normal(size=(n, d)) + 3 * random.normal(size=(4, d))[random.integers(4, size=n)]

@@ -39,6 +39,10 @@ class Method:
     label: Callable[..., Integers] = lambda result: result.labels
     row_limit: Callable[[Floats, Settings], int] = lambda points, _: len(points)
 
+    @property
+    def all_parameters(self) -> tuple[str, ...]:
+        return self.parameters + self.cut_parameters
+
     def fit_model(self, points: Floats, settings: Settings) -> Model:
         """Fit all the rows, or a seeded sample of them past the method's row limit."""
         arguments = {slug: settings[slug] for slug in self.parameters}

@@ -10,7 +10,7 @@ from clustering.arrays import Floats
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
 from clustering_ui.figures.overlays import rule
-from clustering_ui.text import figure
+from clustering_ui.text import number
 
 CURVE_POINTS = 300
 
@@ -51,7 +51,7 @@ def k_distance_plot(ordered: Floats, eps: float) -> Figure:
     layout = titled("points, sorted", "distance", ticksuffix="%", range=[0, 102])
     layout["yaxis"]["range"] = [0, 1.1 * max(eps, float(ordered[int(0.995 * (len(ordered) - 1))]))]
     layout["shapes"] = [rule("y", eps)]
-    caption = f"Points under the line at eps = {figure(eps)} are core points."
+    caption = f"Points under the line at eps = {number(eps)} are core points."
     return Figure([curve], layout, "k-distances", caption)
 
 

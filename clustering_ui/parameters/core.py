@@ -2,9 +2,18 @@
 
 from clustering.data.catalogue import CATALOGUE, FEWEST_ROWS, MOST_ROWS
 from clustering_ui.data import Data
-from clustering_ui.parameters.kinds import Choice, Number, Parameter, Span, Switch, round_span
+from clustering_ui.drawing import Drawing
+from clustering_ui.parameters.kinds import (
+    Choice,
+    Coded,
+    Number,
+    Parameter,
+    Span,
+    Switch,
+    round_span,
+)
 
-UPLOAD = "upload"
+UPLOAD, DRAWING = "upload", "drawing"
 LARGEST_SEED = 2**32 - 1
 
 
@@ -18,7 +27,11 @@ ROWS: dict[str, Parameter] = {
         "The data that every page works on.",
         "blobs",
         per_data=False,
-        options={slug: entry.title for slug, entry in CATALOGUE.items()} | {UPLOAD: "Your file"},
+        options={slug: entry.title for slug, entry in CATALOGUE.items()}
+        | {DRAWING: "Your drawing", UPLOAD: "Your file"},
+    ),
+    "points": Coded(
+        "points", "A drawing.", Drawing(), per_data=False, read=Drawing.read, write=Drawing.write
     ),
     "n": Number(
         "n",
@@ -68,6 +81,14 @@ ROWS: dict[str, Parameter] = {
         low=1,
         high=1000,
         span=lambda data: Span(1, min(50, data.n_rows)),
+    ),
+    "min_cluster_size": Number(
+        "min_cluster_size",
+        "The fewest points that HDBSCAN will call a cluster.",
+        15,
+        low=2,
+        high=1000,
+        span=lambda data: Span(2, max(3, min(100, data.n_rows))),
     ),
     "n_clusters": Number(
         "n_clusters", "Cut the tree into this many branches.", 3, low=1, high=500_000, span=_counts

@@ -16,7 +16,7 @@ from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.scatter import Cloud, bounds, class_scatter
 from clustering_ui.figures.silhouette import silhouette_plot
 from clustering_ui.fits import Run, model_of, result_of, silhouette_of, summary
-from clustering_ui.text import count, figure
+from clustering_ui.text import count, number
 
 # A mixture's point is drawn pale when its likeliest component has less than this probability.
 CONFIDENT = 0.8
@@ -61,8 +61,8 @@ def ellipses(data: Data, mixture: Components, numbers: Integers) -> list[overlay
     parts = zip(mixture.means, mixture.covariances, numbers.tolist(), strict=True)
     return [
         shape
-        for mean, covariance, number in parts
-        for shape in overlays.ellipse(data, mean, covariance, color=theme.color_of(number), width=2)
+        for mean, covariance, shown in parts
+        for shape in overlays.ellipse(data, mean, covariance, color=theme.color_of(shown), width=2)
     ]
 
 
@@ -103,7 +103,7 @@ def cut_dendrogram(data: Data, run: Run, n_leaves: int) -> tuple[Figure, TreeLay
     if len(layout.leaf_rows) == tree.n_rows <= n_leaves * 0.6:
         names = [data.name_of(row).removeprefix("point ") for row in rows[layout.leaf_rows]]
     height = sum(tree.height_range(k)) / 2
-    caption = f"A cut at height {figure(height)} leaves {count(k, 'cluster')}."
+    caption = f"A cut at height {number(height)} leaves {count(k, 'cluster')}."
     if tree.is_tied(k):
         caption = f"No height gives exactly {k} clusters, so the order of merges decides."
     picture = dendrogram(layout, result.labels[rows], tree.n_rows - k, names)

@@ -1,20 +1,24 @@
 // One figure on the page.
 
-import { decode } from "./decode.js";
+import { decoder } from "./decode.js";
+import { answered } from "./gestures.js";
 import { Plot } from "./plot.js";
 
 export default class Chart {
   constructor(host, send) {
     this.plot = new Plot(host, send);
+    this.decode = decoder();
   }
 
-  update({ figure, ...options }) {
+  async update({ figure, ...options }) {
+    // Charts that answer one gesture arrive apart; drawn together, they cost one frame, not two.
+    await answered();
     this.plot.configure(options);
     if (figure === this.encoded) return;
     this.encoded = figure;
     this.plot.show(() => {
       if (!figure) return null;
-      const { value, resolve } = decode(figure);
+      const { value, resolve } = this.decode(figure);
       return resolve(value);
     });
   }

@@ -2,8 +2,7 @@
 
 const TYPES = { u1: Uint8Array, u2: Uint16Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 
-function unpack({ list, dtype, shape, bytes }) {
-  if (list) return list;
+function unpack({ dtype, shape, bytes }) {
   const text = atob(bytes);
   const raw = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) raw[i] = text.charCodeAt(i);
@@ -13,10 +12,20 @@ function unpack({ list, dtype, shape, bytes }) {
   return Array.from({ length: shape[0] }, (_, row) => flat.subarray(row * width, (row + 1) * width));
 }
 
-/** Returns the value, still with its references, and `resolve`, which fills in any part of it. */
-export function decode(encoded) {
-  const { arrays: packed, value } = JSON.parse(encoded);
-  const arrays = packed.map(unpack);
+/** A `decode` that keeps unchanged arrays identical, which lets Plotly skip their traces. */
+export function decoder() {
+  let known = new Map();
+  return (encoded) => {
+    const { arrays: packed, value } = JSON.parse(encoded);
+    const names = packed.map((array) => `${array.dtype}${array.shape}${array.bytes}`);
+    const arrays = packed.map((array, i) => array.list ?? known.get(names[i]) ?? unpack(array));
+    known = new Map(names.map((name, i) => [name, arrays[i]]));
+    return { value, resolve: resolver(arrays) };
+  };
+}
+
+/** Fills in the references in any part of a decoded value. */
+function resolver(arrays) {
   const resolve = (item) => {
     if (item === null || typeof item !== "object") return item;
     if (Array.isArray(item)) return item.map(resolve);
@@ -27,5 +36,5 @@ export function decode(encoded) {
     }
     return Object.fromEntries(Object.entries(item).map(([name, part]) => [name, resolve(part)]));
   };
-  return { value, resolve };
+  return resolve;
 }

@@ -4,6 +4,7 @@ const GIVE_UP_MS = 4000;
 
 const queue = [];
 const idleListeners = new Set();
+const answerListeners = [];
 let inFlight = null;
 let timer;
 let count = 0;
@@ -22,6 +23,7 @@ export function sender(trigger) {
 
 function sendNext() {
   clearTimeout(timer);
+  answerListeners.splice(0).forEach((listener) => listener());
   const next = queue.shift();
   inFlight = next ? `${performance.timeOrigin}-${++count}` : null;
   document.documentElement.dataset.gesture = inFlight ?? "";
@@ -38,6 +40,9 @@ function sendNext() {
 export function heard(id) {
   if (id !== null && id === inFlight) sendNext();
 }
+
+/** Resolves when the gesture in flight, if any, has been answered in full. */
+export const answered = () => new Promise((resolve) => (busy() ? answerListeners.push(resolve) : resolve()));
 
 export const busy = () => inFlight !== null;
 

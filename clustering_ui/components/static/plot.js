@@ -81,7 +81,9 @@ export class Plot {
     this.figure = figure;
     this.root.dataset.state = !figure ? "waiting" : figure.data.length ? "drawn" : "empty";
     this.showWords(figure ?? { title: this.title.textContent, caption: "", notes: [], key: [] });
-    if (!figure?.data.length || !this.frame.clientWidth) return;
+    // Measuring forces a layout, so do it once and leave the rest to the resize observer.
+    this.width ??= this.frame.clientWidth;
+    if (!figure?.data.length || !this.width) return;
     if (!hasWebGL) {
       for (const trace of figure.data) if (trace.type === "scattergl") trace.type = "scatter";
     }
@@ -89,7 +91,7 @@ export class Plot {
       uirevision: "kept",
       ...figure.layout,
       template: templates[this.theme],
-      width: this.width ?? this.frame.clientWidth,
+      width: this.width,
       height: this.options.height,
     };
     if (this.options.gestures.includes("select")) layout.dragmode ??= "lasso";
@@ -119,6 +121,7 @@ export class Plot {
         displaylogo: false,
         showSendToCloud: false,
         showTips: false,
+        plotGlPixelRatio: Math.min(2, window.devicePixelRatio),
         doubleClick: "reset",
         modeBarButtons: [[...tools, "resetScale2d", save("png", "camera"), save("svg", "disk")]],
       };

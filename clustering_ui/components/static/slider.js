@@ -16,8 +16,8 @@ export default class Slider {
     this.box = add(host, "input", { type: "number", hidden: true });
 
     this.input.oninput = () => this.report(this.toValue(Number(this.input.value)));
-    this.input.onpointerdown = () => (this.held = true);
-    this.input.onkeydown = (event) => (this.held = event.repeat);
+    this.input.addEventListener("pointerdown", () => (this.held = true));
+    this.input.addEventListener("keydown", (event) => (this.held = event.repeat));
     for (const name of ["pointerup", "pointercancel", "keyup", "blur"]) {
       this.input.addEventListener(name, () => this.release());
     }
