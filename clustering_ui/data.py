@@ -1,7 +1,7 @@
 """The current data, in the form that every view reads."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,10 +13,9 @@ from clustering.data.catalogue import CATALOGUE, Recipe, load_dataset
 from clustering.data.dataset import Dataset
 from clustering.data.prepare import Prepared, prepare
 from clustering.data.projection import Projection, project
-from clustering.data.tables import Table
 from clustering.evaluation.matching import Reference
 from clustering.sampling import sample_rows
-from clustering_ui.cache import cached, private_recipe
+from clustering_ui.cache import cached
 
 # Enough rows for the shape of a k-distance curve.
 CURVE_ROWS = 2000
@@ -43,12 +42,13 @@ class Data:
         dataset: Dataset,
         scaling: str,
         opening: Mapping[str, float | str],
+        missing: str = "auto",
     ) -> "Data":
-        prepared = prepare(dataset, scaling=scaling)
+        prepared = prepare(dataset, scaling=scaling, missing=missing)
         suffix = "" if prepared.scaling == "none" else " (scaled)"
-        view = project(prepared.values, [name + suffix for name in prepared.features])
+        view = project(prepared.values, [f"{name}{suffix}" for name in prepared.features])
         opening = _complete_opening(opening, prepared.values)
-        return cls(recipe, title, dataset, prepared, view, opening)
+        return cls(recipe, title, dataset, prepared, view, opening, prepared.distances)
 
     @property
     def values(self) -> Floats:
@@ -93,6 +93,7 @@ def _complete_opening(given: Mapping[str, float | str], values: Floats) -> dict[
     n_rows = len(values)
     k = min(int(given.get("k", 3)), n_rows)
     opening = {"k": k, "n_clusters": k, "n_components": k, **given}
+    opening.setdefault("projection", "pca" if values.shape[1] > 2 else "pair")
     opening.setdefault("min_cluster_size", int(np.clip(n_rows // 6, 2, 15)))
     if "eps" not in opening:
         min_samples = min(n_rows, int(np.clip(n_rows**0.5 / 3, 3, 20)))
@@ -112,15 +113,19 @@ def built_in(slug: str, n: int | None, noise: float | None, seed: int | None) ->
     return Data.of((slug, n, noise, seed), entry.title, dataset, entry.scaling, opening)
 
 
-@dataclass(frozen=True, eq=False)
-class Upload:
-    """A user's own table. Only their tab's state holds it, and its results go when it does."""
+def prepared_as(data: Data, scaling: str, missing: str) -> Data:
+    """Built-in or drawn data under another preparation. "auto" keeps their own."""
+    own = data.prepared
+    complete = not (own.n_dropped or own.n_filled)
+    scaling = own.scaling if scaling == "auto" else scaling
+    missing = own.missing if missing == "auto" or complete else missing
+    if (scaling, missing) == (own.scaling, own.missing):
+        return data
+    return _prepared_again(data, scaling, missing)
 
-    filename: str
-    table: Table
-    data: Data = field(init=False)
 
-    def __post_init__(self) -> None:
-        dataset = Dataset(self.table.frame, self.table.roles)
-        data = Data.of(private_recipe(self), self.filename, dataset, "auto", {})
-        object.__setattr__(self, "data", data)
+@cached
+def _prepared_again(data: Data, scaling: str, missing: str) -> Data:
+    opening = {slug: value for slug, value in data.opening.items() if slug != "eps"}
+    recipe = (data.recipe, scaling, missing)
+    return Data.of(recipe, data.title, data.dataset, scaling, opening, missing)

@@ -6,11 +6,12 @@ from clustering import InputError, read_table
 from clustering.data.catalogue import CATALOGUE
 from clustering_ui import state
 from clustering_ui.controls import control
-from clustering_ui.data import Data, Upload
+from clustering_ui.data import Data
 from clustering_ui.drawing_board import draw_button
 from clustering_ui.parameters.core import DRAWING, UPLOAD
 from clustering_ui.parameters.kinds import Span, round_span
 from clustering_ui.text import count, for_markdown
+from clustering_ui.upload import Upload
 
 UPLOADER_KEY = "upload"
 SEEDS = Span(0, 200)

@@ -10,13 +10,14 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE, Recipe
-from clustering_ui.data import Data, Upload, built_in
+from clustering_ui.data import Data, built_in, prepared_as
 from clustering_ui.drawing import drawn_data
 from clustering_ui.fits import Run
 from clustering_ui.jobs import Slot
 from clustering_ui.links import read_query, write_query
 from clustering_ui.parameters import base_slug, parameter
 from clustering_ui.parameters.core import DRAWING, UPLOAD
+from clustering_ui.upload import Upload
 
 RECIPE_SLUGS = ("n", "noise", "seed")
 
@@ -67,12 +68,14 @@ class State:
 
     @property
     def data(self) -> Data:
+        # Not self[slug], whose default would ask for the data.
+        preparation = [self.values.get(slug, "auto") for slug in ("scaling", "missing")]
         if self["data"] == UPLOAD and self.upload:
-            return self.upload.data
+            return self.upload.prepared_as(*preparation)
         if self["data"] == DRAWING:
-            return drawn_data(self["points"])
+            return prepared_as(drawn_data(self["points"]), *preparation)
         recipe = (self[slug] if self.recipe else None for slug in RECIPE_SLUGS)
-        return built_in(self["data"], *recipe)
+        return prepared_as(built_in(self["data"], *recipe), *preparation)
 
     @property
     def shows_truth(self) -> bool:

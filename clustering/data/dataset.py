@@ -8,10 +8,14 @@ import pandas as pd
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`roles` gives columns one of "feature", "name", "class" and "ignored"."""
+    """`roles` gives columns one of "feature", "name", "class" and "ignored".
+
+    If it `holds_distances`, its features are a square matrix of distances between its rows.
+    """
 
     frame: pd.DataFrame
     roles: Mapping[str, str]
+    holds_distances: bool = False
 
     @classmethod
     def of(cls, frame: pd.DataFrame, **special: str) -> "Dataset":

@@ -5,9 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.linalg import eigh
 from sklearn.decomposition import PCA
+from sklearn.manifold import TSNE
 
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Integers
+from clustering.sampling import sample_rows
+
+TSNE_ROWS = 2000
+# Wider data reach t-SNE as this many principal components.
+TSNE_FEATURES = 50
+MOST_AXES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +44,66 @@ def project(values: Floats, features: Sequence[str]) -> Projection:
         return Projection("strip", xy, (features[0], ""), origin, basis)
     if n_features == 2:
         return Projection("plane", values, (features[0], features[1]), origin, basis)
+    return principal_components(values, 2).view(values)
 
-    origin, shares = values.mean(axis=0), np.zeros(2)
+
+def feature_pair(values: Floats, features: Sequence[str], first: int, second: int) -> Projection:
+    """Any two features, by their positions."""
+    basis = np.zeros((values.shape[1], 2))
+    basis[[first, second], [0, 1]] = 1
+    titles = features[first], features[second]
+    return Projection("plane", values[:, [first, second]], titles, np.zeros(len(basis)), basis)
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """`loadings` is (n_features, n_components), in unit columns. `shares` are of the variance."""
+
+    mean: Floats
+    loadings: Floats
+    shares: Floats
+
+    def view(self, values: Floats) -> Projection:
+        basis = self.loadings[:, :2]
+        first, second = (f"PC{i + 1} ({self.shares[i]:.0%} of variance)" for i in range(2))
+        return Projection("pca", (values - self.mean) @ basis, (first, second), self.mean, basis)
+
+
+def principal_components(values: Floats, most: int = 10) -> Components:
+    """Up to `most` components, and never fewer than two: any that the data lack are zero."""
+    mean, found = values.mean(axis=0), min(most, *values.shape)
+    loadings, shares = np.zeros((len(mean), max(2, found))), np.zeros(max(2, found))
     if np.ptp(values, axis=0).any():
-        pca = PCA(2, random_state=0).fit(values - origin)
-        basis, shares = pca.components_.T, pca.explained_variance_ratio_
-    first, second = (f"PC{axis} ({share:.0%} of variance)" for axis, share in enumerate(shares, 1))
-    return Projection("pca", (values - origin) @ basis, (first, second), origin, basis)
+        pca = PCA(found, random_state=0).fit(values - mean)
+        loadings[:, :found], shares[:found] = pca.components_.T, pca.explained_variance_ratio_
+    return Components(mean, loadings, shares)
+
+
+def tsne(values: Floats, *, seed: int = 0, most: int = TSNE_ROWS) -> tuple[Integers, Floats]:
+    """The rows that were placed (a seeded sample, if there are over `most`) and their places."""
+    rows = sample_rows(len(values), most, seed)
+    sample = values[rows]
+    components = principal_components(sample, TSNE_FEATURES)
+    scores = (sample - components.mean) @ components.loadings
+    if len(rows) < 4 or not components.shares.any():
+        return rows, scores[:, :2]  # too few neighbours to arrange
+    # t-SNE works in single precision, which data in very large or small units would overflow.
+    scores /= scores[:, 0].std()
+    perplexity = min(30.0, (len(rows) - 1) / 3)
+    # The jitter lets data that lie on a line spread into the plane.
+    start = 1e-4 * scores[:, :2] + np.random.default_rng(seed).normal(0, 1e-7, (len(rows), 2))
+    model = TSNE(perplexity=perplexity, init=start, max_iter=500, random_state=seed)
+    return rows, model.fit_transform(scores).astype(np.float64)
+
+
+def classical_scaling(distances: Floats) -> Floats:
+    """Coordinates whose distances match these as nearly as `MOST_AXES` straight axes allow."""
+    n_rows, squares = len(distances), distances**2
+    means = squares.mean(axis=0)
+    products = (means + means[:, None] - means.mean() - squares) / 2
+    sizes, axes = eigh(products, subset_by_index=[max(0, n_rows - MOST_AXES), n_rows - 1])
+    real = np.flatnonzero(sizes > 1e-9 * sizes[-1])[::-1]
+    coordinates = axes[:, real] * np.sqrt(sizes[real])
+    # An axis's direction is arbitrary; fixing it gives every machine the same picture.
+    farthest = coordinates[np.abs(coordinates).argmax(axis=0), np.arange(len(real))]
+    return np.ascontiguousarray(coordinates * np.sign(farthest))

@@ -6,11 +6,13 @@ once released it keeps its name and its meaning.
 
 import re
 
-from clustering_ui.parameters import core
+from clustering_ui.parameters import core, judging, preparing
 from clustering_ui.parameters.kinds import Parameter
 
 PARAMETERS: dict[str, Parameter] = {
     **core.ROWS,
+    **preparing.ROWS,
+    **judging.ROWS,
 }
 
 
