@@ -1,14 +1,17 @@
 """The table of methods. It drives the widgets, links and exports, so a new method is one row."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from clustering.algorithms.affinity import affinity_propagation
 from clustering.algorithms.dbscan import dbscan
 from clustering.algorithms.hierarchy import Hierarchy, hierarchy, needs_all_pairs
 from clustering.algorithms.kmeans import KMeans, kmeans
 from clustering.algorithms.lloyd import assign
 from clustering.algorithms.mixture import gaussian_mixture
+from clustering.algorithms.spectral import spectral
 from clustering.arrays import Floats, Integers
 from clustering.sampling import sample_rows
 
@@ -18,11 +21,12 @@ Settings = Mapping[str, Any]
 @dataclass(frozen=True)
 class Model:
     """What a method's `fit` returned. If it saw only the `sample` rows, `nearest` maps all rows
-    to positions in that sample."""
+    to positions in that sample. `seconds` is how long the fit took."""
 
     result: Any
     sample: Integers | None = None
     nearest: Integers | None = None
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,11 @@ class Method:
         """Fit all the rows, or a seeded sample of them past the method's row limit."""
         arguments = {slug: settings[slug] for slug in self.parameters}
         limit = self.row_limit(points, settings)
-        if len(points) <= limit:
-            return Model(self.fit(points, **arguments))
-        rows = sample_rows(len(points), limit)
-        return Model(self.fit(points[rows], **arguments), rows, assign(points, points[rows])[0])
+        rows = None if len(points) <= limit else sample_rows(len(points), limit)
+        started = time.perf_counter()
+        result = self.fit(points if rows is None else points[rows], **arguments)
+        nearest = None if rows is None else assign(points, points[rows])[0]
+        return Model(result, rows, nearest, time.perf_counter() - started)
 
     def label_rows(self, model: Model, settings: Settings) -> Integers:
         labels = self.label(model.result, **{slug: settings[slug] for slug in self.cut_parameters})
@@ -76,6 +81,17 @@ def _tree_rows(points: Floats, settings: Settings) -> int:
     return max(1000, min(affordable, 5000) if all_pairs else affordable)
 
 
+def _hdbscan(points: Floats, min_cluster_size: int) -> Any:
+    from clustering.algorithms.hdbscan import hdbscan
+
+    return hdbscan(points, min_cluster_size)
+
+
+def _hdbscan_rows(points: Floats, _: Settings) -> int:
+    """Its tree search slows towards all pairs as features are added."""
+    return max(2000, 100_000 // max(2, points.shape[1]))
+
+
 METHODS = {
     "kmeans": Method("k-means", ("k", "start", "metric", "fit_seed"), _kmeans),
     "dbscan": Method("DBSCAN", ("eps", "min_samples"), dbscan),
@@ -91,5 +107,13 @@ METHODS = {
         "Gaussian mixture",
         ("n_components", "covariance", "fit_seed"),
         lambda points, fit_seed, **options: gaussian_mixture(points, seed=fit_seed, **options),
+    ),
+    "hdbscan": Method("HDBSCAN", ("min_cluster_size",), _hdbscan, row_limit=_hdbscan_rows),
+    "spectral": Method("Spectral", ("k", "n_neighbors"), spectral, row_limit=lambda *_: 3000),
+    "affinity": Method(
+        "Affinity propagation",
+        ("exemplar_cost", "damping"),
+        affinity_propagation,
+        row_limit=lambda *_: 500,
     ),
 }

@@ -14,6 +14,8 @@ from clustering.sampling import sample_rows
 from clustering.validation import as_points, whole_number
 
 ROW_LIMITS = {"kmeans": 20_000, "hierarchical": 5000, "mixture": 5000}
+# Wide tables are sampled down to about this many cells, but never below FEWEST_SAMPLED rows.
+CELL_LIMIT, FEWEST_SAMPLED = 400_000, 2000
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ def sweep_k(
     """The method's default fit for each k from 1 to `k_max`, or as far as the rows allow."""
     started = time.perf_counter()
     everything, partitioner = as_points(X), Partitioner(method, linkage)
-    rows = sample_rows(len(everything), ROW_LIMITS[method], whole_number("seed", seed, 0))
+    size = min(ROW_LIMITS[method], max(FEWEST_SAMPLED, CELL_LIMIT // everything.shape[1]))
+    rows = sample_rows(len(everything), size, whole_number("seed", seed, 0))
     points = everything[rows]
     limit = sweep_limit(points, k_max)
 
