@@ -1,4 +1,5 @@
 from .algorithms.dbscan import dbscan as dbscan
+from .algorithms.hdbscan import hdbscan as hdbscan
 from .algorithms.hierarchy import hierarchy as hierarchy
 from .algorithms.kmeans import kmeans as kmeans
 from .algorithms.kmeans import kmeans_steps as kmeans_steps
@@ -6,6 +7,7 @@ from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.mixture import mixture_steps as mixture_steps
 from .algorithms.mixture import select_mixture as select_mixture
 from .algorithms.neighbours import k_distances as k_distances
+from .algorithms.reachability import sweep_eps as sweep_eps
 from .data.catalogue import load_dataset as load_dataset
 from .data.prepare import prepare as prepare
 from .data.tables import ReadOptions as ReadOptions
@@ -14,8 +16,11 @@ from .data.tables import read_table as read_table
 from .errors import InputError as InputError
 from .evaluation.choosing import choose_k as choose_k
 from .evaluation.gap import gap_statistic as gap_statistic
+from .evaluation.profiles import profile_clusters as profile_clusters
 from .evaluation.scores import internal_scores as internal_scores
 from .evaluation.scores import label_scores as label_scores
 from .evaluation.silhouette import silhouette as silhouette
 from .evaluation.stability import cluster_stability as cluster_stability
 from .evaluation.sweep import sweep_k as sweep_k
+from .images.quantizing import quantize as quantize
+from .images.reading import read_image as read_image

@@ -58,7 +58,8 @@ class Reference:
         members = dict(zip(nodes.tolist(), np.eye(len(nodes)), strict=True))
         top = range(len(sample) - len(nodes), len(sample) - 1)
         for merge in top:
-            members[len(sample) + merge] = sum(members[child] for child in tree.children[merge])
+            left, right = tree.children[merge]
+            members[len(sample) + merge] = members[left] + members[right]
         sizes = np.bincount(sample_cells)
         numbers = {max(members): 0}
         for newest, merge in enumerate(reversed(top), 1):
