@@ -47,7 +47,8 @@ def control(
         "width": width or "stretch",
     }
     if isinstance(row, Switch):
-        st.toggle(row.label, **shared | {"width": "content"})
+        shared["width"] = "content"
+        st.toggle(row.label, **shared)
     elif isinstance(row, Number):
         kind = int if row.whole else float
         text = "%d" if row.whole else "%g"

@@ -36,7 +36,7 @@ class Drawing:
 
     @property
     def points(self) -> Floats:
-        return self.cells * (self.size / GRID) + np.array([self.left, self.bottom])
+        return np.asarray(self.cells * (self.size / GRID) + [self.left, self.bottom])
 
     def with_cells(self, cells: ArrayLike) -> "Drawing":
         x, y = np.clip(np.asarray(cells, np.int64).reshape(-1, 2)[:MOST_POINTS], 0, GRID - 1).T

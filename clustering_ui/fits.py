@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
+from clustering import InputError
 from clustering.algorithms.methods import METHODS, Model
 from clustering.arrays import NOISE, Integers
 from clustering.evaluation.matching import renumber
@@ -17,6 +18,8 @@ from clustering_ui.text import count
 
 # The silhouette is exact for up to this many rows of two features, and sampled beyond.
 EXACT_SILHOUETTE_ROWS = 20_000
+# Rows × features × k.
+KMEANS_WORK_LIMIT = 300_000_000
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,17 @@ class Result:
         return f"{clusters}, {count(noise, 'noise point')}" if noise else clusters
 
 
+def check_affordable(data: Data, k: int) -> None:
+    """Refuse a k that would tie up a shared server for minutes."""
+    most = max(12, KMEANS_WORK_LIMIT // data.values.size)
+    if most < k <= data.n_rows:
+        raise InputError(f"On data this large, k can be at most {most:,}. Choose a smaller k.")
+
+
 @cached
 def _model(data: Data, run: Run) -> Model:
+    if run.method == "kmeans":
+        check_affordable(data, run["k"])
     if run.method == "hierarchical" and data.distances is not None:
         settings = run.but(distance="precomputed").settings
         return METHODS[run.method].fit_model(data.distances, settings)

@@ -35,6 +35,9 @@ class State:
     last_method: str = "kmeans"
     last_gesture: object = None
     dragging: bool = False
+    # What the player last showed: its data, its story and that story's last step.
+    watching: tuple[object, int, int] | None = None
+    _preferred: str | None = None
     _page: str | None = None
     _linked: dict[str, Any] | None = None
 
@@ -50,12 +53,18 @@ class State:
             self.last_method = owners[0]
         self.notices = []
 
+    def prefer(self, slug: str) -> None:
+        """Open this page on a data set of its own, unless someone has chosen one."""
+        self._preferred = slug
+
     def reset(self, *slugs: str) -> None:
         for slug in slugs:
             self.values.pop(slug, None)
 
     def default(self, slug: str) -> Any:
         row = parameter(slug)
+        if slug == "data" and self._preferred:
+            return self._preferred
         if slug in RECIPE_SLUGS:
             return getattr(self.recipe, slug, None)
         return self.data.opening.get(base_slug(slug), row.default) if row.per_data else row.default
@@ -93,7 +102,7 @@ class State:
         if self["data"] == UPLOAD and self.upload is None:
             self["data"] = parameter("data").default
             notices = ["This link used an uploaded file, which links never hold. Upload it again."]
-        self.notices = notices
+        self.notices, self.watching = notices, None
 
     def read_url(self, page: str) -> None:
         """Adopt the URL on arrival, on Back or Forward, and on following a link to another page.
@@ -101,6 +110,8 @@ class State:
         At other times it is our own last write or, if the user was quick, the one before it.
         """
         query, previous, self._page = st.query_params.to_dict(), self._page, page
+        if previous != page:
+            self._preferred = None
         context = get_script_run_ctx()
         went_back = context is not None and context.is_history_navigation
         if previous is None or went_back or (previous != page and query):
@@ -108,7 +119,8 @@ class State:
             self._linked = dict(self.values)
         elif previous != page:
             # Navigation clears the query string; the state carries on and is written again.
-            self._linked = None
+            self._linked = self.watching = None
+            self.reset("step")
 
     def write_url(self) -> None:
         """Each write adds a history entry, so write only what has settled and changed."""

@@ -19,7 +19,7 @@ IDLE = """() =>
     document.querySelector('[data-test-script-state=notRunning]') &&
     document.querySelector('.st-key-status-page .lab-status') &&
     !document.documentElement.dataset.gesture &&
-    !document.querySelector('.lab-status[data-waiting=true], .lab-plot[data-drawing=true]') &&
+    !document.querySelector('[data-waiting=true], [data-drawing=true], [data-loading=true]') &&
     [...document.querySelectorAll('.stBidiComponent')].every(c => c.querySelector('[class^=lab-]'))
 """
 

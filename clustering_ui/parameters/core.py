@@ -48,7 +48,8 @@ ROWS: dict[str, Parameter] = {
     "classes": Switch(
         "True classes", "Show the groups that the data really came from.", False, per_data=False
     ),
-    "k": Number("k", "The number of centres.", 3, low=1, high=500, span=_counts),
+    "step": Number("step", "The player's place in the run.", 0, low=0, high=10_000),
+    "k": Number("k", "The number of centres.", 3, low=1, high=500_000, span=_counts),
     "start": Choice(
         "start",
         "The best fit searches its way out of bad starts. One random start may get stuck.",

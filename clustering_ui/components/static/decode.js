@@ -2,11 +2,15 @@
 
 const TYPES = { u1: Uint8Array, u2: Uint16Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 
-function unpack({ dtype, shape, bytes }) {
-  const text = atob(bytes);
+function fromBase64(encoded) {
+  const text = atob(encoded);
   const raw = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) raw[i] = text.charCodeAt(i);
-  const flat = new TYPES[dtype](raw.buffer);
+  return raw;
+}
+
+function unpack({ dtype, shape, bytes }) {
+  const flat = new TYPES[dtype](fromBase64(bytes).buffer);
   if (shape.length === 1) return flat;
   const width = flat.length / shape[0];
   return Array.from({ length: shape[0] }, (_, row) => flat.subarray(row * width, (row + 1) * width));
@@ -37,4 +41,10 @@ function resolver(arrays) {
     return Object.fromEntries(Object.entries(item).map(([name, part]) => [name, resolve(part)]));
   };
   return resolve;
+}
+
+/** Reads what `figures/story.py` deflates. */
+export function inflate(encoded) {
+  const stream = new Blob([fromBase64(encoded)]).stream();
+  return new Response(stream.pipeThrough(new DecompressionStream("deflate"))).text();
 }

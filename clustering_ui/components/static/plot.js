@@ -4,6 +4,7 @@ import { add, setText } from "./dom.js";
 import { Handles } from "./handles.js";
 import { listen } from "./pointing.js";
 import templates from "./templates.js";
+import { showThumbnails } from "./thumbnail.js";
 
 const plotlyLoaded = new Promise((resolve, reject) => {
   const src = new URL("plotly.min.js", import.meta.url).href;
@@ -12,7 +13,7 @@ const plotlyLoaded = new Promise((resolve, reject) => {
 
 const releaseContext = (context) => context?.getExtension("WEBGL_lose_context")?.loseContext();
 
-export const hasWebGL = (() => {
+const hasWebGL = (() => {
   const context = document.createElement("canvas").getContext("webgl");
   releaseContext(context);
   return Boolean(context);
@@ -85,6 +86,7 @@ export class Plot {
     this.width ??= this.frame.clientWidth;
     if (!figure?.data.length || !this.width) return;
     if (!hasWebGL) {
+      Object.assign(figure, figure.layout.meta?.withoutWebGL);
       for (const trace of figure.data) if (trace.type === "scattergl") trace.type = "scatter";
     }
     const layout = {
@@ -99,6 +101,7 @@ export class Plot {
     await window.Plotly.react(this.graph, figure.data, layout, this.config());
     if (first) {
       listen(this);
+      showThumbnails(this);
       this.graph.on("plotly_relayout", (change) => this.followed(change));
     }
     this.handles.show(figure.handles);
