@@ -7,6 +7,7 @@ from typing import Any
 
 from clustering.algorithms.affinity import affinity_propagation
 from clustering.algorithms.dbscan import dbscan
+from clustering.algorithms.hdbscan import hdbscan
 from clustering.algorithms.hierarchy import Hierarchy, hierarchy, needs_all_pairs
 from clustering.algorithms.kmeans import KMeans, kmeans
 from clustering.algorithms.lloyd import assign
@@ -81,12 +82,6 @@ def _tree_rows(points: Floats, settings: Settings) -> int:
     return max(1000, min(affordable, 5000) if all_pairs else affordable)
 
 
-def _hdbscan(points: Floats, min_cluster_size: int) -> Any:
-    from clustering.algorithms.hdbscan import hdbscan
-
-    return hdbscan(points, min_cluster_size)
-
-
 def _hdbscan_rows(points: Floats, _: Settings) -> int:
     """Its tree search slows towards all pairs as features are added."""
     return max(2000, 100_000 // max(2, points.shape[1]))
@@ -108,7 +103,7 @@ METHODS = {
         ("n_components", "covariance", "fit_seed"),
         lambda points, fit_seed, **options: gaussian_mixture(points, seed=fit_seed, **options),
     ),
-    "hdbscan": Method("HDBSCAN", ("min_cluster_size",), _hdbscan, row_limit=_hdbscan_rows),
+    "hdbscan": Method("HDBSCAN", ("min_cluster_size",), hdbscan, row_limit=_hdbscan_rows),
     "spectral": Method("Spectral", ("k", "n_neighbors"), spectral, row_limit=lambda *_: 3000),
     "affinity": Method(
         "Affinity propagation",

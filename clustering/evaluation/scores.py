@@ -1,7 +1,7 @@
 """Scores for one clustering, with and without true labels, and what each is good for."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -96,6 +96,7 @@ SCORES = {
         "It rises with the number of clusters, and is high whenever one class dominates.",
     ),
 }
+LABEL_SCORES = ("ari", "mi", "ami", "nmi", "homogeneity", "completeness", "v_measure", "purity")
 
 
 @dataclass(frozen=True)
@@ -182,16 +183,8 @@ def label_scores(truth: ArrayLike, labels: ArrayLike) -> LabelScores:
 
     Noise counts as one more cluster, so that a method gains nothing by giving up on hard rows.
     """
-    classes, known = _categories(truth, np.size(truth))
-    clusters, found = _categories(labels, len(known))
-    if len(known) == 0:
-        raise InputError("There are no labels. Pass one for each row.")
-    if len(classes) * len(clusters) > CELL_LIMIT:
-        raise InputError(
-            f"{len(classes):,} classes against {len(clusters):,} clusters are too many to compare. "
-            "Choose true labels that name groups, not single rows."
-        )
-    table = metrics.cluster.contingency_matrix(known, found)
+    table, classes, clusters = contingency(truth, labels)
+    known, found = (_categories(each, np.size(truth))[1] for each in (truth, labels))
     homogeneity, completeness, v_measure = metrics.homogeneity_completeness_v_measure(known, found)
     values = {
         "ari": metrics.adjusted_rand_score(known, found),
@@ -207,6 +200,22 @@ def label_scores(truth: ArrayLike, labels: ArrayLike) -> LabelScores:
     if len(classes) == 1:
         scores = dict.fromkeys(scores, Score(None, "the true labels have only one class"))
     return LabelScores(scores, table, classes, clusters)
+
+
+def contingency(
+    truth: ArrayLike, labels: ArrayLike
+) -> tuple[Integers, tuple[Any, ...], tuple[Any, ...]]:
+    """The rows counted by class × cluster, then the classes and the clusters in that order."""
+    classes, known = _categories(truth, np.size(truth))
+    clusters, found = _categories(labels, len(known))
+    if len(known) == 0:
+        raise InputError("There are no labels. Pass one for each row.")
+    if len(classes) * len(clusters) > CELL_LIMIT:
+        raise InputError(
+            f"{len(classes):,} classes against {len(clusters):,} clusters are too many to compare. "
+            "Choose true labels that name groups, not single rows."
+        )
+    return metrics.cluster.contingency_matrix(known, found), classes, clusters
 
 
 def _categories(labels: ArrayLike, n_rows: int) -> tuple[tuple[object, ...], Integers]:

@@ -1,0 +1,83 @@
+"""Small annotated matrices: agreement between runs, and classes against clusters."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.arrays import NOISE, Floats, Integers
+from clustering_ui.figures import theme
+from clustering_ui.figures.figure import Figure
+from clustering_ui.text import for_plotly
+
+MOST_LINES = 12
+# Pale enough at both ends for the template's ink to be read on it, in light and dark.
+_SHADES = [[end, theme.translucent(theme.PALETTE[0], 0.04 + 0.6 * end)] for end in (0, 1)]
+
+
+def _matrix(
+    values: NDArray[Any], rows: Sequence[str], columns: Sequence[str], style: str, top: float
+) -> Figure:
+    rows, columns = ([for_plotly(name[:24]) for name in names] for names in (rows, columns))
+    heat = {
+        "type": "heatmap",
+        "z": values.tolist(),
+        "zmin": 0,
+        "zmax": top,
+        "colorscale": _SHADES,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "hoverinfo": "skip",
+    }
+    y, x = np.indices(values.shape).reshape(2, -1)
+    numbers = {
+        "type": "scatter",
+        "mode": "text",
+        "x": x,
+        "y": y,
+        "text": [format(value, style).replace("-", "−") for value in values.ravel().tolist()],
+        "textfont": {"size": 13 if len(columns) <= 6 else 10},
+        "hoverinfo": "skip",
+    }
+    return Figure([heat, numbers], {"xaxis": _axis(columns, 1), "yaxis": _axis(rows, -1)})
+
+
+def _axis(names: Sequence[str], direction: int) -> dict[str, Any]:
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": names,
+        "range": [-0.5, len(names) - 0.5][::direction],
+        "showgrid": False,
+        "fixedrange": True,
+        "automargin": True,
+    }
+
+
+def ari_matrix(ari: Floats, letters: Sequence[str], names: Sequence[str]) -> Figure:
+    pairs = list(zip(*np.triu_indices(len(ari), 1), strict=True))
+    i, j = max(pairs, key=lambda pair: ari[pair])
+    verb = "agree most, with" if len(pairs) > 1 else "have"
+    caption = f"{letters[i]} and {letters[j]} {verb} an ARI of {ari[i, j]:z.2f}."
+    note = "1 is the same partition and 0 is chance. Noise counts as one more cluster."
+    return _matrix(ari, names, letters, "z.2f", 1).but(
+        title="Agreement between runs", caption=caption, notes=(note,)
+    )
+
+
+def contingency_plot(table: Integers, classes: Sequence[str], clusters: Sequence[int]) -> Figure:
+    """Rows of each true class in each cluster. Of many, the largest are shown."""
+    rows, columns = (
+        np.sort(np.argsort(-table.sum(axis=axis), kind="stable")[:MOST_LINES]) for axis in (1, 0)
+    )
+    names = ["noise" if clusters[c] == NOISE else str(clusters[c] + 1) for c in columns]
+    shown = table[np.ix_(rows, columns)]
+    picture = _matrix(shown, [classes[row] for row in rows], names, ",", float(table.max()))
+    picture.layout["xaxis"]["title"] = {"text": "cluster"}
+    picture.layout["yaxis"]["title"] = {"text": "true class"}
+    caption = (
+        f"{table.max(axis=0).sum():,} of {table.sum():,} rows are in their cluster's majority."
+    )
+    cut = f"Only the {MOST_LINES} largest classes and clusters are shown."
+    return picture.but(caption=caption, notes=(cut,) * (shown.size < table.size))

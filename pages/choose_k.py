@@ -1,0 +1,156 @@
+"""How many clusters there are, if any: a verdict, eight criteria and the evidence behind them."""
+
+import streamlit as st
+
+from clustering.evaluation.criteria import STAGES, Criterion
+from clustering.evaluation.scores import SCORES
+from clustering_ui import state
+from clustering_ui.components.chart import chart
+from clustering_ui.components.mount import Gesture
+from clustering_ui.controls import control
+from clustering_ui.data_picker import data_picker
+from clustering_ui.figures.figure import Figure
+from clustering_ui.figures.overlays import rule
+from clustering_ui.panel import job, panel
+from clustering_ui.parameters import parameter
+from clustering_ui.parameters.kinds import Span
+from clustering_ui.score_tables import Cell, duration, table_html
+from clustering_ui.suggestions import control_showing
+from clustering_ui.text import for_markdown
+from clustering_ui.views import choose_k as views
+
+COUNT_SLUGS = {"kmeans": "k", "hierarchical": "n_clusters", "mixture": "n_components"}
+SLOW_STAGES = ("gap", "information", "stability")
+SCATTER_HEIGHT, CURVE_HEIGHT, DETAIL_HEIGHT = 330, 145, 250
+N_SILHOUETTES = 5
+ABOUT = {key: f"{guide.measures} {guide.misleads}" for key, guide in SCORES.items()} | {
+    "inertia": "The sum of squared distances from each point to its centre.",
+    "gap": "How much tighter the clusters are than those found in evenly spread points.",
+    "stability": "How well the weakest cluster comes back when the rows are resampled.",
+    "bic": "A mixture's misfit, plus ln n for each parameter. Odd shapes take several Gaussians.",
+    "aic": "The same with a price of 2 for each parameter, so it tends to pick too many.",
+}
+Curves = dict[str, tuple[Criterion, Figure]]
+
+tab = state.current()
+
+
+def show_verdict(judged: views.Judgement | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
+        text = judged.verdict.text if judged else "Weighing the evidence…"
+        st.markdown(f"**{for_markdown(text)}**", width="content")
+        st.caption(for_markdown(judged.basis if judged else ""), width="content")
+        if judged and judged.verdict.non_round:
+            st.page_link("pages/dbscan.py", label="Open DBSCAN", icon=":material/arrow_forward:")
+
+
+def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> int:
+    """The clustering at one k beside all the curves. It follows the verdict until k is chosen."""
+    slug, k_max = COUNT_SLUGS[tab["sweep"]], sweep.k_max if sweep else tab["k_max"]
+    k: int = min(k_max, tab.values.get(slug) or best_k or tab[slug])
+
+    def choose(click: Gesture) -> None:
+        if isinstance(x := click.get("x"), int | float):
+            tab[slug] = min(max(1, round(x)), k_max)
+
+    left, right = st.columns([3, 7], gap="medium")
+    with left:
+        control_showing(slug, k, span=Span(1, k_max))
+        picture = job(views.clustering_view, tab.data, sweep.plan, k) if sweep else None
+        chart("k-scatter", picture, SCATTER_HEIGHT)
+    with right:
+        grid = st.grid(4, min_column_width=160, key="curves")
+        for key, guide in views.CURVES.items():
+            figure = curves[key][1] if key in curves else Figure([], title=guide.title)
+            with grid.cell():
+                marked = figure.adding(shapes=[rule("x", k)])
+                chart(f"curve-{key}", marked, CURVE_HEIGHT, on_gesture=choose)
+        st.caption(
+            "◯ marks a pick and ✕ a k where the score is not defined. Click any k to see it."
+        )
+    return k
+
+
+def silhouettes(sweep: views.Swept) -> None:
+    first = min(tab["k_from"], max(2, sweep.k_max - N_SILHOUETTES + 1))
+    grid = st.grid(N_SILHOUETTES, min_column_width=200, key="silhouettes")
+    for place, k in enumerate(range(first, min(first + N_SILHOUETTES, sweep.k_max + 1))):
+        pair = job(views.silhouette_pair, tab.data, sweep.plan, k, slot=str(place))
+        with grid.cell():
+            for name, figure in zip(("bands", "points"), pair or (None, None), strict=True):
+                chart(f"{name}-{place}", figure, 200)
+
+
+def gap(sweep: views.Swept) -> None:
+    options = tab["gap_reference"], tab["n_references"]
+    figures = job(views.gap_views, tab.data, sweep.plan, *options, slow=True) or [None] * 4
+    grid = st.grid(4, min_column_width=240, key="gap-parts")
+    for name, figure in zip(("data", "reference", "w", "errors"), figures, strict=True):
+        with grid.cell():
+            chart(f"gap-{name}", figure, DETAIL_HEIGHT)
+
+
+def costs(sweep: views.Swept, curves: Curves) -> None:
+    head = [
+        Cell(text) for text in ("Criterion", "Picks", "Took", "Work for one k", "How to read it")
+    ]
+    fits = ("The clusterings", "", duration(sweep.seconds), "a fit", "Shared by all the criteria.")
+    rows = [[Cell(text) for text in fits]]
+    for key, guide in views.CURVES.items():
+        pick, took, notes = "…", "…", ""
+        if key in curves:
+            curve = curves[key][0]
+            pick, took = str(curve.pick or "none"), duration(curve.seconds)
+            notes = " ".join(curve.notes)
+        rows.append([*map(Cell, (guide.title, pick, took, guide.cost)), Cell(ABOUT[key], notes)])
+    st.html(table_html("Costs and caveats", head, rows))
+
+
+def closer_look(sweep: views.Swept, curves: Curves, k: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="detail-bar"):
+        detail = control("k_detail", width=600)
+        if detail == "gap":
+            control("gap_reference", width=300)
+            control("n_references")
+        elif detail == "silhouettes" and (last := sweep.k_max - N_SILHOUETTES + 1) > 2:
+            control_showing("k_from", min(tab["k_from"], last), span=Span(2, last))
+    with st.container(key=f"detail-{detail}"):
+        if detail == "silhouettes":
+            silhouettes(sweep)
+        elif detail == "gap":
+            gap(sweep)
+        elif detail == "stability":
+            bars = job(views.stability_view, tab.data, sweep.plan, k, slow=True)
+            chart("stability", bars, DETAIL_HEIGHT)
+        else:
+            costs(sweep, curves)
+
+
+@panel
+def judge() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="sweep-bar"):
+        method = control("sweep", width=390)
+        control("k_max")
+        linkage = parameter("linkage").default
+        if method == "hierarchical":
+            linkage = control("linkage", width=200)
+    sweep = job(views.swept, tab.data, views.Plan(method, tab["k_max"], linkage))
+    curves: Curves = {}
+    judged = None
+    if sweep:
+        # Stability comes last because the verdict does not wait for it.
+        for stage in sorted(STAGES, key=lambda stage: stage == "stability"):
+            if stage == "stability":
+                judged = job(views.judgement, tab.data, sweep.plan, slow=True)
+            slow = stage in SLOW_STAGES
+            curves |= (
+                job(views.curve_views, tab.data, sweep.plan, stage, slow=slow, slot=stage) or {}
+            )
+    show_verdict(judged)
+    k = overview(sweep, curves, judged.verdict.best_k if judged else None)
+    if sweep:
+        closer_look(sweep, curves, k)
+
+
+data_picker(classes=False)
+judge()
