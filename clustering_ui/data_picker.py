@@ -1,8 +1,10 @@
 """The bar that chooses the data, shown at the top of every page that works on them."""
 
+import contextlib
+
 import streamlit as st
 
-from clustering import InputError, read_table
+from clustering import InputError
 from clustering.data.catalogue import CATALOGUE
 from clustering_ui import state
 from clustering_ui.controls import control
@@ -11,66 +13,74 @@ from clustering_ui.drawing_board import draw_button
 from clustering_ui.parameters.core import DRAWING, UPLOAD
 from clustering_ui.parameters.kinds import Span, round_span
 from clustering_ui.text import count, for_markdown
-from clustering_ui.upload import Upload
+from clustering_ui.uploader import DATA_PAGE, receive, refusal, uploader
 
-UPLOADER_KEY = "upload"
 SEEDS = Span(0, 200)
+LONGEST_TITLE = 40
+SCALED = {
+    "standard": "standardised",
+    "minmax": "scaled from 0 to 1",
+    "robust": "robustly scaled",
+    "log": "logged and standardised",
+}
 
 
-def data_picker(*, classes: bool = True) -> Data:
+def data_picker(*, classes: bool = True, on_data_page: bool = False) -> Data:
     """Show the bar and return the current data. `classes` offers the true-classes switch."""
     tab = state.current()
-    with st.container(horizontal=True, vertical_alignment="center", key="data-bar"):
-        own = [DRAWING] * bool(tab["points"].packed or tab["data"] == DRAWING)
-        control("data", only=[*CATALOGUE, *own, *[UPLOAD] * bool(tab.upload)], width=180)
-        if tab.recipe:
-            control("n")
-            control("noise", span=round_span(3 * tab.recipe.noise or 0.2, 30, from_zero=True))
-            control("seed", span=SEEDS)
-        else:
-            st.space("stretch")
-        if classes and tab["data"] != DRAWING:
-            control("classes", disabled=tab.data.classes is None)
-        if "data" not in tab.hidden:
-            draw_button()
-            uploader(width=120)
-    st.caption(for_markdown(_describe(tab)))
+    bar = st.container(horizontal=True, vertical_alignment="center", key="data-bar")
+    # One container for all that comes and goes, so that the page below never shifts and remounts.
+    with st.container(key="data-about"):
+        receive()
+        with bar:
+            _controls(tab, classes=classes, upload=not on_data_page)
+        refusal(with_link=not on_data_page)
+        with st.container(horizontal=True, vertical_alignment="center", key="data-summary"):
+            st.caption(for_markdown(describe(tab, with_axes=not on_data_page)), width="content")
+            if tab["data"] == UPLOAD and not on_data_page:
+                st.page_link(DATA_PAGE, label="Check how it was read")
     return tab.data
 
 
-def uploader(*, width: int | None = None) -> None:
-    st.file_uploader(
-        "Your own table",
-        key=UPLOADER_KEY,
-        on_change=_take_upload,
-        label_visibility="collapsed",
-        width=width or "stretch",
-    )
-
-
-def _take_upload() -> None:
-    """A file that cannot be read leaves the data and the settings as they were."""
-    tab, file = state.current(), st.session_state[UPLOADER_KEY]
-    if file is None:
-        return
-    try:
-        tab.upload = Upload(file.name, read_table(file.getvalue(), file.name))
-    except InputError as error:
-        tab.notices = [f"{file.name} could not be used. {error}"]
+def _controls(tab: state.State, *, classes: bool, upload: bool) -> None:
+    own = [DRAWING] * bool(tab["points"].packed or tab["data"] == DRAWING)
+    control("data", only=[*CATALOGUE, *own, *[UPLOAD] * bool(tab.upload)], width=180)
+    if tab.recipe:
+        control("n")
+        control("noise", span=round_span(3 * tab.recipe.noise or 0.2, 30, from_zero=True))
+        control("seed", span=SEEDS)
     else:
-        tab["data"] = UPLOAD
+        st.space("stretch")
+    if classes and tab["data"] != DRAWING:
+        # Data that cannot be prepared must not take away the means to replace them.
+        with contextlib.suppress(InputError):
+            control("classes", disabled=tab.data.classes is None)
+    if "data" not in tab.hidden:
+        draw_button()
+        if upload:
+            uploader(width=120)
 
 
-def _describe(tab: state.State) -> str:
+def describe(tab: state.State, *, with_axes: bool = True) -> str:
+    """The data in a line. The data page has the full account."""
     data, entry = tab.data, CATALOGUE.get(tab["data"])
-    size = f"{count(data.n_rows, 'row')}, {count(data.values.shape[1], 'feature')}"
-    parts = [entry.about if entry else f"{data.title}:"]
-    parts.append(
-        f"{size}, all clustered and drawn on PCA axes." if data.view.kind == "pca" else f"{size}."
-    )
-    parts += data.prepared.notes
-    if tab["data"] == UPLOAD and tab.upload:
-        parts += tab.upload.table.notes
-    elif entry and entry.credit:
+    prepared = data.prepared
+    title = data.title[:LONGEST_TITLE] + "…" * (len(data.title) > LONGEST_TITLE)
+    parts = [entry.about if entry else f"{title}:"]
+    if data.distances is None:
+        facts = [count(data.n_rows, "row"), count(len(prepared.features), "feature")]
+        facts += [SCALED[prepared.scaling]] if prepared.scaling in SCALED else []
+        facts += ["drawn on PCA axes"] * (with_axes and data.view.kind == "pca")
+        parts.append(f"{', '.join(facts)}.")
+    else:
+        parts.append(f"distances between {count(data.n_rows, 'row')}.")
+        parts += prepared.notes if with_axes else ()
+    if prepared.n_dropped:
+        parts.append(f"{count(prepared.n_dropped, 'incomplete row')} left out.")
+    if prepared.n_filled:
+        parts.append(f"{count(prepared.n_filled, 'missing cell')} filled in.")
+    if tab["data"] == UPLOAD and tab.upload and (codes := tab.upload.table.suspected_missing):
+        parts.append(f"{' and '.join(codes)} may stand for a missing value.")
+    if entry and entry.credit:
         parts.append(f"Source: {entry.credit}")
     return " ".join(parts)

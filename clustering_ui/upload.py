@@ -1,21 +1,39 @@
 """A user's own table. Only their tab's state holds it, and its results go when it does."""
 
 import threading
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from clustering.data.dataset import Dataset
-from clustering.data.tables import ReadOptions, Table
+from clustering.data.tables import ReadOptions, Role, Table
 from clustering_ui.cache import private_recipe
 from clustering_ui.data import Data
 
 
 @dataclass(frozen=True, eq=False)
 class File:
-    """A file's bytes, and the choices of how to read them that the user made."""
+    """A file's bytes, with only those reading choices and roles that the user set."""
 
     name: str
     content: bytes = field(repr=False)
     options: ReadOptions = field(default_factory=ReadOptions)
+    roles: Mapping[str, Role] = field(default_factory=dict)
+
+    def read_with(self, choice: str, value: Any) -> "File":
+        """One choice corrected. Any that it puts in doubt are worked out again."""
+        in_doubt: dict[str, Any] = {}
+        if choice == "decimal":
+            in_doubt = {"thousands": None}
+        elif choice == "thousands" and value == self.options.decimal:
+            in_doubt = {"decimal": None}
+        elif choice == "sheet":
+            in_doubt = {"header_row": None}
+        return replace(self, options=replace(self.options, **in_doubt, **{choice: value}))
+
+    def with_roles(self, chosen: Mapping[str, Role]) -> "File":
+        earlier = {name: role for name, role in self.roles.items() if name not in chosen}
+        return replace(self, roles={**earlier, **chosen})
 
 
 class Upload:

@@ -1,8 +1,9 @@
 """Reading a table from the file that someone has, however it was saved."""
 
 from .limits import MAX_BYTES
-from .reading import read_table
+from .reading import format_of, read_table
 from .table import NO_HEADER, SEPARATORS, WHITESPACE, Column, ReadOptions, Role, Table
+from .workbook import sheet_names
 
 __all__ = [
     "MAX_BYTES",
@@ -13,5 +14,7 @@ __all__ = [
     "ReadOptions",
     "Role",
     "Table",
+    "format_of",
     "read_table",
+    "sheet_names",
 ]

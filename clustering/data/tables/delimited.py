@@ -25,6 +25,7 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SAMPLE_CHARACTERS = 100_000
 SAMPLE_ROWS = 200
 BATCH_ROWS = 1_000
+PLAIN_NUMBER = r"-?(?:0|[1-9]\d*)(?:\.\d+)?"
 END = "\0"  # an extra last row: if it is not read as one, a quote was left open
 
 
@@ -42,7 +43,7 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
         )
     try:
         sample = text[:SAMPLE_CHARACTERS]
-        separator = options.separator or _find_separator(sample)
+        separator = options.separator or _find_separator(sample, options)
         columns = _split(text, sample, separator)
     except csv.Error as error:
         raise InputError(
@@ -64,12 +65,14 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=padded)
 
 
-def _find_separator(sample: str) -> str:
+def _find_separator(sample: str, options: ReadOptions) -> str:
     """The separator that gives rows of one length and cells that look like numbers."""
     if declared := re.match(r'"?sep=([ -~\t])"?[\r\n]', sample):
         return declared[1]
     lines = [line.strip() for line in sample.splitlines()[:SAMPLE_ROWS] if line.strip()]
     if _is_one_named_column(lines):
+        if options.decimal is None and options.thousands is None:
+            _check_not_columns(lines)
         return ";" if re.search(r'(?m)^[^"\n]*,', sample) else ","  # its commas are not separators
     scores = {separator: _score(sample, separator) for separator in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
@@ -82,6 +85,21 @@ def _is_one_named_column(lines: list[str]) -> bool:
     words = [line for line, number in zip(lines, are_numbers(lines), strict=True) if not number]
     divided = re.search(r"[,;|\t]|\d +\d", "\n".join(words)) or all(" " in line for line in lines)
     return 0 < len(words) <= len(lines) / 2 and not divided
+
+
+def _check_not_columns(lines: list[str]) -> None:
+    """Under one line of words, "1,5" in every row is a named column or a title above two."""
+    numbers = [line for line, number in zip(lines, are_numbers(lines), strict=True) if number]
+    for mark in (",", WHITESPACE):
+        rows = [line.split(mark) for line in numbers]
+        widths = {len(row) for row in rows}
+        cells_alone = all(re.fullmatch(PLAIN_NUMBER, cell) for row in rows for cell in row)
+        if cells_alone and len(widths) == 1 and (width := widths.pop()) > 1:
+            raise InputError(
+                f"“{numbers[0][:40]}” is ambiguous: it could be one number, or {width} columns "
+                f"under a title. For columns, choose {SEPARATORS[mark]} as the separator. "
+                "For one number, choose its decimal mark or thousands mark."
+            )
 
 
 def _score(sample: str, separator: str) -> float:

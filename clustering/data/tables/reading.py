@@ -19,18 +19,19 @@ from .limits import check_bytes, check_shape
 from .numbers import MISSING, Cells, find_decimal
 from .parquet import read_parquet
 from .roles import as_distances, assign_roles, suspect_codes
-from .table import Column, ReadOptions, Table
+from .table import Column, Format, ReadOptions, Table
 from .totals import find_totals
 from .wording import quoted, rows_named
 from .workbook import read_workbook
 
+READERS = {"text": read_delimited, "excel": read_workbook, "parquet": read_parquet}
 OTHER_FORMATS = {".json", ".jsonl", ".xml", ".html", ".pdf", ".gz", ".png", ".jpg", ".jpeg"}
 
 
 def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None) -> Table:
     """Read delimited text, pasted cells, Excel or Parquet, working out any choice not given."""
     check_bytes(len(data))
-    grid = _read_grid(data, PurePath(filename).suffix.lower(), options or ReadOptions())
+    grid = _read_grid(data, filename, options or ReadOptions())
     layout = find_layout(grid)
     named = _name_columns(layout.labels)
     rows, notes = layout.rows, [*grid.notes, *layout.notes]
@@ -52,7 +53,8 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
 
     unnamed = {column.name for column in named if not layout.labels[column.position]}
     roles, role_notes = assign_roles(frame, unnamed)
-    if (distances := as_distances(frame)) is not None:
+    distances = as_distances(frame) if grid.options.find_distances else None
+    if distances is not None:
         frame[distances.columns] = distances
         roles = {name: "feature" if name in distances else "name" for name in frame}
         role_notes = ["The table is square and symmetric, so it is read as distances between rows."]
@@ -67,6 +69,7 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
         frame=frame,
         roles=roles,
         notes=notes,
+        role_notes=role_notes,
         format=grid.format,
         options=replace(
             grid.options,
@@ -87,18 +90,23 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
     )
 
 
-def _read_grid(data: bytes, suffix: str, options: ReadOptions) -> Grid:
-    """The first bytes decide the format, since exports called .xls are often text."""
+def format_of(data: bytes, filename: str) -> Format | None:
+    """The first bytes decide, since exports called .xls are often text. None is not readable."""
+    suffix = PurePath(filename).suffix.lower()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return read_workbook(data, options)
+        return "excel"
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or suffix == ".parquet"):
-        return read_parquet(data, options)
+        return "parquet"
     markup = (
         data[:20].lstrip().lower().startswith((b"<?xml", b"<html", b"<!doc", b"<table", b"%pdf"))
     )
-    if markup or suffix in OTHER_FORMATS:
+    return None if markup or suffix in OTHER_FORMATS else "text"
+
+
+def _read_grid(data: bytes, filename: str, options: ReadOptions) -> Grid:
+    if (found := format_of(data, filename)) is None:
         raise InputError("This kind of file is not read. Save the table as CSV, Excel or Parquet.")
-    return read_delimited(data, options)
+    return READERS[found](data, options)
 
 
 def _name_columns(labels: dict[int, str]) -> list[Column]:

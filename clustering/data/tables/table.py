@@ -3,8 +3,8 @@
 Rows are numbered as a spreadsheet shows them: the file's first row is 1.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -33,6 +33,7 @@ class ReadOptions:
     sheet: str | None = None
     drop_totals: bool | None = None
     missing: tuple[str, ...] = ()  # codes beyond the usual markers, such as "-200"
+    find_distances: bool = True  # False reads a square, symmetric table like any other
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "missing", tuple(str(code).strip() for code in self.missing))
@@ -72,6 +73,7 @@ class Table:
     frame: pd.DataFrame
     roles: dict[str, Role]
     notes: list[str]
+    role_notes: list[str]  # those of the notes that explain the roles
     format: Format
     options: ReadOptions  # every choice as made; None where the format has no such choice
     sheets: tuple[str, ...]
@@ -88,3 +90,17 @@ class Table:
     def features(self) -> list[str]:
         """The columns that are clustered by default."""
         return [name for name, role in self.roles.items() if role == "feature"]
+
+    def with_roles(self, chosen: Mapping[str, Role]) -> "Table":
+        """The table with some roles changed, in order. A new name or class displaces the old."""
+        roles = dict(self.roles)
+        for name, role in chosen.items():
+            if name not in roles:
+                continue
+            if role in ("name", "class"):
+                roles = {n: "ignored" if held == role else held for n, held in roles.items()}
+            roles[name] = role
+        if roles == self.roles:
+            return self
+        notes = [note for note in self.notes if note not in self.role_notes]
+        return replace(self, roles=roles, notes=notes, role_notes=[], is_distance_matrix=False)

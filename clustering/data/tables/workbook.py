@@ -26,9 +26,7 @@ DAMAGED = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeErro
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
     try:
-        if data.startswith(b"PK"):
-            _check_archive(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = _open(data)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
@@ -55,6 +53,21 @@ def read_workbook(data: bytes, options: ReadOptions) -> Grid:
         stored=np.array([[type(cell) in (int, float) for cell in column] for column in columns]),
         typed=partial(_typed, data, name),
     )
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """The sheets to choose from after a failed read. A file that will not open has none."""
+    try:
+        sheets = _open(data).sheets_metadata
+    except DAMAGED:
+        return ()
+    return tuple(sheet.name for sheet in sheets if sheet.typ == SheetTypeEnum.WorkSheet)
+
+
+def _open(data: bytes) -> CalamineWorkbook:
+    if data.startswith(b"PK"):
+        _check_archive(data)
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
 def _check_archive(data: bytes) -> None:

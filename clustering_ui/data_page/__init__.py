@@ -1,0 +1,1 @@
+"""The parts of the data page: reading choices, roles, preparation and views."""

@@ -1,0 +1,50 @@
+"""The controls for scaling and missing values, which hold on every page."""
+
+from functools import partial
+
+import streamlit as st
+
+from clustering_ui import state
+from clustering_ui.data import Data
+from clustering_ui.data_page.widgets import pick
+from clustering_ui.inbox import LENGTHS, forget
+from clustering_ui.parameters import parameter
+from clustering_ui.parameters.kinds import Choice
+from clustering_ui.text import for_markdown
+
+
+def preparation(data: Data | None) -> None:
+    """`data` is None if they cannot be prepared, when these controls may be the remedy."""
+    tab = state.current()
+    with st.container(horizontal=True):
+        for slug in ("scaling", "missing"):
+            row = parameter(slug)
+            assert isinstance(row, Choice)
+            if slug not in tab.hidden:
+                pick(
+                    row.label,
+                    f"control-{slug}",
+                    row.options,
+                    tab.values.get(slug, row.default),
+                    partial(_change, slug),
+                    help=row.help,
+                    disabled=data is not None and data.distances is not None,
+                )
+    if data is not None:
+        st.caption(for_markdown(_account(data)))
+
+
+def _change(slug: str, value: str) -> None:
+    tab = state.current()
+    tab[slug] = value
+    forget(tab, LENGTHS)
+
+
+def _account(data: Data) -> str:
+    prepared, notes = data.prepared, list(data.prepared.notes)
+    if data.distances is None:
+        if not (prepared.n_dropped or prepared.n_filled):
+            notes.insert(0, "No feature has a missing value.")
+        if prepared.scaling == "none":
+            notes.append("Features keep their own units.")
+    return " ".join(notes)

@@ -1,0 +1,53 @@
+"""Widgets that show a value held elsewhere, and the tables of the data page."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from clustering.arrays import Integers
+from clustering_ui import state
+from clustering_ui.data import Data
+
+MOST_ROWS, MOST_COLUMNS = 500, 60
+
+
+def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a change."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def pick(
+    label: str,
+    key: str,
+    options: Mapping[Any, str],
+    value: Any,
+    on_change: Callable[[Any], None],
+    **more: Any,
+) -> None:
+    shared = bound(key, value, on_change)
+    st.selectbox(label, list(options), format_func=options.__getitem__, **shared, **more)
+
+
+def visible_frame(data: Data) -> pd.DataFrame:
+    """The table, without its known class while a lesson keeps that secret."""
+    frame, secret = data.dataset.frame, data.dataset.column_for("class")
+    return frame if secret is None or state.current().shows_truth else frame.drop(columns=secret)
+
+
+def show_rows(frame: pd.DataFrame, rows: Integers, *, height: int, key: str) -> None:
+    """Some of a table's rows, numbered from 1 as the pictures number them."""
+    shown = frame.iloc[rows[:MOST_ROWS], :MOST_COLUMNS].set_axis(rows[:MOST_ROWS] + 1)
+    st.dataframe(shown, height=min(height, 28 * len(shown) + 38), row_height=28, key=key)
+    parts = [
+        f"{some:,} of {every:,} {noun}"
+        for some, every, noun in zip(
+            shown.shape, (len(rows), frame.shape[1]), ("rows", "columns"), strict=True
+        )
+        if some < every
+    ]
+    if parts:
+        st.caption(f"The first {' and '.join(parts)}.")

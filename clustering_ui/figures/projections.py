@@ -1,0 +1,99 @@
+"""Figures for looking at data before clustering: classes, found rows, loadings and variance."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from clustering.arrays import NOISE, Floats, Integers
+from clustering_ui.figures import theme
+from clustering_ui.figures.curves import line, titled
+from clustering_ui.figures.figure import Figure, KeyEntry
+from clustering_ui.figures.scatter import MOST_KEY_ENTRIES, Cloud, key_entry
+from clustering_ui.text import count, for_plotly
+
+MOST_LOADINGS = 8
+LONGEST_TICK = 20
+ENOUGH_VARIANCE = 0.9
+
+
+def map_axes() -> dict[str, Any]:
+    """Axes whose numbers mean nothing."""
+    bare = {"showticklabels": False, "showgrid": False}
+    return {"xaxis": bare, "yaxis": bare | {"scaleanchor": "x"}, "margin": {"l": 6, "b": 6}}
+
+
+def by_class(cloud: Cloud) -> Figure:
+    """Any cloud in the colours of its known classes, if it has them."""
+    if cloud.data.classes is None:
+        return cloud.plain()
+    codes, names = cloud.data.classes
+    numbers = cloud.data.reference.numbers_for(codes, len(names))
+    shown = np.where(codes < theme.N_STYLES, codes, NOISE)[cloud.rows]
+    traces, key = [], []
+    for code in np.unique(shown).tolist():
+        number, name = (NOISE, "other") if code == NOISE else (int(numbers[code]), names[code][:40])
+        traces.append(cloud.trace(shown, code, for_plotly(name), cloud.marker(number)))
+        key.append(key_entry(number, name))
+    return cloud.figure(traces, key[:MOST_KEY_ENTRIES])
+
+
+def ringed(figure: Figure, cloud: Cloud, rows: Integers) -> Figure:
+    xy = np.column_stack([cloud.x, cloud.y])[np.isin(cloud.rows, rows)]
+    rings = cloud.marks(xy, "Found", symbol="circle-open", size=cloud.size + 8, line={"width": 2})
+    del rings["hovertemplate"]
+    return figure.adding(rings | {"hoverinfo": "skip"})
+
+
+def loadings_plot(loadings: Floats, features: Sequence[str]) -> Figure:
+    """The features that weigh most in the first two components."""
+    heaviest = np.argsort(-np.hypot(*loadings[:, :2].T), kind="stable")[:MOST_LOADINGS]
+    heaviest = heaviest[np.argsort(-np.abs(loadings[heaviest, 0]), kind="stable")]
+    names, places = [features[feature] for feature in heaviest], np.arange(len(heaviest))
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": f"PC{axis + 1}",
+            "x": loadings[heaviest, axis],
+            "y": places,
+            "hovertext": [for_plotly(name[:80]) for name in names],
+            "marker": {"color": theme.color_of(axis), "pattern": {"shape": "/" * axis, "size": 5}},
+            "hovertemplate": f"%{{hovertext}}<br>PC{axis + 1}: %{{x:.2f}}<extra></extra>",
+        }
+        for axis in range(2)
+    ]
+    ticks = [for_plotly(name[:LONGEST_TICK] + "…" * (len(name) > LONGEST_TICK)) for name in names]
+    layout = titled("weight", "", zeroline=True, zerolinecolor=theme.GREY)
+    layout["yaxis"] = {
+        "tickvals": places,
+        "ticktext": ticks,
+        "autorange": "reversed",
+        "automargin": True,
+        "showgrid": False,
+    }
+    top = features[int(np.abs(loadings[:, 0]).argmax())]
+    caption = f"“{top[:40]}” weighs most in PC1." if loadings.any() else "Nothing varies."
+    notes = (f"The top {len(names)} of {len(features):,}.",) * (len(names) < len(features))
+    key = [KeyEntry("■", theme.color_of(0), "PC1"), KeyEntry("▨", theme.color_of(1), "PC2")]
+    return Figure(traces, layout, "Loadings", caption, notes, key)
+
+
+def variance_plot(shares: Floats) -> Figure:
+    numbers, running = np.arange(1, len(shares) + 1), np.cumsum(shares)
+    bars = {
+        "type": "bar",
+        "name": "Each",
+        "x": numbers,
+        "y": shares,
+        "marker": {"color": theme.color_of(0)},
+        "hovertemplate": "PC%{x}: %{y:.1%}<extra></extra>",
+    }
+    total = line(numbers, running, "Running total", dots=True, color=theme.GREY)
+    total["hovertemplate"] = "Up to PC%{x}: %{y:.1%}<extra></extra>"
+    layout = titled("component", "", dtick=1)
+    layout["yaxis"] |= {"tickformat": ".0%", "range": [0, 1.05]}
+    needed = min(len(shares), int(np.searchsorted(running, ENOUGH_VARIANCE)) + 1)
+    caption = f"{running[needed - 1]:.0%} lies in {count(needed, 'component')}."
+    key = [KeyEntry("■", theme.color_of(0), "each"), KeyEntry("━", theme.GREY, "running total")]
+    return Figure([bars, total], layout, "Explained variance", caption, key=key)

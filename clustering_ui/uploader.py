@@ -1,0 +1,83 @@
+"""The widgets that bring a file in: the uploader, the paste box and the word on a refusal."""
+
+import contextlib
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from clustering import InputError
+from clustering_ui import state
+from clustering_ui.inbox import Inbox
+from clustering_ui.parameters.core import UPLOAD
+from clustering_ui.text import for_markdown
+
+DATA_PAGE = "pages/data.py"
+
+
+def inbox() -> Inbox:
+    box: Inbox = st.session_state.setdefault("inbox", Inbox())
+    return box
+
+
+def uploader(*, width: int | None = None) -> None:
+    # A new key empties the widget, so it is ready for the next file, or the same one again.
+    key = f"upload-{inbox().n_files}"
+    st.file_uploader(
+        "Your own table",
+        key=key,
+        on_change=_take_file,
+        args=(key,),
+        label_visibility="collapsed",
+        width=width or "stretch",
+    )
+
+
+def _take_file(key: str) -> None:
+    file, context = st.session_state.get(key), get_script_run_ctx()
+    if file is None:
+        return
+    inbox().take(file.name, file.getvalue())
+    # Streamlit would keep its own copy until the tab closes.
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+
+def paste_box() -> None:
+    number = inbox().n_files
+    key = f"pasted-{number}"
+    with (
+        st.popover("Paste cells", icon=":material/content_paste:", key=f"paste-{number}"),
+        st.form(f"paste-form-{number}", border=False, width=420),
+    ):
+        st.text_area("Cells copied from a spreadsheet, or any table as text", key=key, height=200)
+        st.form_submit_button("Use these cells", type="primary", on_click=_take_text, args=(key,))
+
+
+def _take_text(key: str) -> None:
+    if (text := st.session_state.get(key, "")).strip():
+        inbox().take("Pasted cells", text.encode())
+
+
+def receive() -> None:
+    """Take in any waiting file and prepare the user's table, showing progress if that is slow."""
+    box, tab = inbox(), state.current()
+    if box.busy or tab["data"] == UPLOAD:
+        with st.spinner("Reading and preparing the table…", show_time=True):
+            box.deliver(tab)
+            # The page reports data that cannot be prepared, once it has shown its controls.
+            with contextlib.suppress(InputError):
+                _ = tab.data
+
+
+def refusal(*, with_link: bool) -> None:
+    """Why the last file is not in use, until it is corrected or discarded."""
+    box = inbox()
+    if box.draft is None or box.busy:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", key="refusal"):
+        message = f"{box.draft.file.name[:80]} could not be used. {box.draft.problem}"
+        st.warning(for_markdown(message), icon=":material/error:")
+        if with_link:
+            st.page_link(DATA_PAGE, label="Correct it", icon=":material/build:")
+        st.button("Discard", on_click=box.discard, help="Go on with the data that are in use.")

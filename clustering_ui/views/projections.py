@@ -1,0 +1,96 @@
+"""Views of the data before any clustering: two features, PCA and t-SNE."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clustering.arrays import Floats, Integers
+from clustering.data import projection
+from clustering_ui.cache import cached
+from clustering_ui.data import Data
+from clustering_ui.figures import projections as figures
+from clustering_ui.figures.figure import Figure
+from clustering_ui.figures.scatter import Cloud, axes
+from clustering_ui.text import count
+
+
+@dataclass(frozen=True)
+class View:
+    """`kind` is "pair", "pca" or "tsne". `pair` holds the positions of two features."""
+
+    kind: str
+    pair: tuple[int, int] = (0, 1)
+
+
+@cached
+def _components(data: Data) -> projection.Components:
+    return projection.principal_components(data.values)
+
+
+@cached
+def _tsne(data: Data) -> tuple[Integers, Floats]:
+    return projection.tsne(data.values)
+
+
+@cached
+def rows_matching(data: Data, sought: str) -> Integers:
+    """The rows with this number, or with this text in their name."""
+    found = np.zeros(data.n_rows, bool)
+    if sought.isdecimal() and len(sought) < 10:
+        found |= data.prepared.rows + 1 == int(sought)
+    if data.names is not None:
+        found |= data.names.str.contains(sought, case=False, regex=False).to_numpy(bool)
+    return np.flatnonzero(found)
+
+
+@cached
+def scatter(data: Data, view: View, with_classes: bool, sought: str) -> Figure:
+    if view.kind == "tsne":
+        rows, xy = _tsne(data)
+        cloud = _cloud_of(data, rows, xy)
+        layout = figures.map_axes()
+        title = "t-SNE"
+        caption = "Neighbours stay together. The sizes of groups and of gaps mean little."
+    else:
+        flat, title, caption = _flat_view(data, view)
+        cloud, layout = Cloud.of(data, xy=flat.xy), axes(replace(data, view=flat))
+        if view.kind == "pair" and (data.prepared.scaling != "none" or data.prepared.levels):
+            layout["yaxis"].pop("scaleanchor", None)  # the two may be in different units
+    figure = figures.by_class(cloud) if with_classes else cloud.plain()
+    if sought:
+        figure = figures.ringed(figure, cloud, rows_matching(data, sought))
+    layout["uirevision"] = str(hash((data.recipe, view)))
+    return figure.but(layout=layout, title=title, caption=caption)
+
+
+def _cloud_of(data: Data, rows: Integers, xy: Floats) -> Cloud:
+    """A cloud of just these rows, which still reports them by their place in all the data."""
+    sample = replace(data.prepared, values=data.values[rows], rows=data.prepared.rows[rows])
+    return replace(Cloud.of(replace(data, prepared=sample), xy=xy), data=data, rows=rows)
+
+
+def _flat_view(data: Data, view: View) -> tuple[projection.Projection, str, str]:
+    prepared = data.prepared
+    n_features = count(len(prepared.features), "feature")
+    if view.kind == "pca":
+        components = _components(data)
+        caption = f"These two axes keep {components.shares[:2].sum():.0%} of the variance in"
+        return components.view(data.values), "Principal components", f"{caption} {n_features}."
+    if len(prepared.features) == 1:
+        strip = projection.project(prepared.unscaled, prepared.features)
+        return strip, "One feature", "Heights are random, to keep the points apart."
+    flat = projection.feature_pair(prepared.unscaled, prepared.features, *view.pair)
+    if not np.ptp(flat.xy, axis=0).all():
+        return flat, "Two features", "One of them is the same in every row."
+    correlation = f"{np.corrcoef(flat.xy.T)[0, 1]:.2f}".replace("-", "−")
+    return flat, "Two features", f"In their own units. Their correlation is {correlation}."
+
+
+@cached
+def loadings(data: Data) -> Figure:
+    return figures.loadings_plot(_components(data).loadings, data.prepared.features)
+
+
+@cached
+def explained_variance(data: Data) -> Figure:
+    return figures.variance_plot(_components(data).shares[: len(data.prepared.features)])

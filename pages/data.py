@@ -1,0 +1,77 @@
+"""Bring a table in, see how it was read and prepared, correct either, and look at it."""
+
+import numpy as np
+import streamlit as st
+
+from clustering import InputError
+from clustering_ui import state
+from clustering_ui.data import Data
+from clustering_ui.data_page.looking import looking
+from clustering_ui.data_page.preparing import preparation
+from clustering_ui.data_page.reading import reading, suspected_codes
+from clustering_ui.data_page.roles import fixed_roles, roles
+from clustering_ui.data_page.widgets import show_rows, visible_frame
+from clustering_ui.data_picker import data_picker
+from clustering_ui.inbox import Draft
+from clustering_ui.parameters.core import UPLOAD
+from clustering_ui.text import for_markdown
+from clustering_ui.uploader import inbox, paste_box, uploader
+
+PREVIEW_HEIGHT = 206
+
+tab = state.current()
+
+
+def own_file() -> Draft | None:
+    """The file to show: one that awaits correction, or else the one in use."""
+    upload = tab.upload
+    if inbox().draft or tab["data"] != UPLOAD or upload is None or upload.file is None:
+        return inbox().draft
+    return Draft(upload.file, upload.table, sheets=upload.table.sheets)
+
+
+def own_table(own: Draft) -> None:
+    with st.container(key="preview-area"):
+        if own.table is not None:
+            suspected_codes(own.file, own.table)
+            rows = np.arange(len(own.table.frame))
+            show_rows(own.table.frame, rows, height=PREVIEW_HEIGHT, key="preview")
+    with st.container(key="reading-area"):
+        reading(own.file, own.table, own.sheets)
+    if own.table is not None:
+        st.subheader("Columns", anchor=False)
+        roles(own.file, own.table)
+
+
+def built_in_table(data: Data) -> None:
+    frame = visible_frame(data)
+    show_rows(frame, np.arange(len(frame)), height=2 * PREVIEW_HEIGHT, key="preview")
+    if tab.shows_truth:
+        fixed_roles(data.dataset.roles)
+
+
+data: Data | None = None
+with st.container(key="data-top"):
+    try:
+        data = data_picker(on_data_page=True)
+    except InputError as error:
+        st.warning(for_markdown(error), icon=":material/error:")
+
+own = own_file()
+grid = st.grid(2, min_column_width=480, gap="large", key="data-page")
+with grid.cell():
+    if "data" not in tab.hidden:
+        with st.container(horizontal=True, vertical_alignment="center", key="data-in"):
+            uploader()
+            paste_box()
+    if own:
+        own_table(own)
+    elif data:
+        built_in_table(data)
+with grid.cell():
+    if own and own.problem:
+        st.caption("Until this file can be used, the other pages keep their data and settings.")
+    else:
+        preparation(data)
+        if data:
+            looking()
