@@ -1,4 +1,5 @@
 from .algorithms.dbscan import dbscan as dbscan
+from .algorithms.density import kernel_density as kernel_density
 from .algorithms.hdbscan import hdbscan as hdbscan
 from .algorithms.hierarchy import hierarchy as hierarchy
 from .algorithms.kmeans import kmeans as kmeans
@@ -16,6 +17,8 @@ from .data.tables import read_table as read_table
 from .errors import InputError as InputError
 from .evaluation.choosing import choose_k as choose_k
 from .evaluation.gap import gap_statistic as gap_statistic
+from .evaluation.outliers import flag_outliers as flag_outliers
+from .evaluation.outliers import plant_outliers as plant_outliers
 from .evaluation.profiles import profile_clusters as profile_clusters
 from .evaluation.scores import internal_scores as internal_scores
 from .evaluation.scores import label_scores as label_scores

@@ -1,0 +1,1 @@
+"""Reading pictures, reducing their colours and writing them as PNG."""

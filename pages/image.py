@@ -1,0 +1,115 @@
+"""A picture in few colours: k-means on its pixels, beside other ways to choose a palette."""
+
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from clustering_ui import state
+from clustering_ui.components.chart import chart
+from clustering_ui.controls import control
+from clustering_ui.panel import job, panel
+from clustering_ui.parameters.image import SAMPLED
+from clustering_ui.parameters.kinds import Span
+from clustering_ui.picture_picker import describe, picture_picker
+from clustering_ui.pictures import Picture
+from clustering_ui.views import image as views
+
+SIDES = ("palette", "versus")
+PICTURE_HEIGHT, CUBE_HEIGHT = 320, 320
+SEEDS = Span(0, 50)
+EXPLANATION = """
+Each pixel is a point in the cube of red, green and blue. k-means finds `n_colors` centres among
+those points, and every pixel is repainted with its nearest one, without dithering. A random
+palette takes the colours of random pixels instead. Median cut keeps splitting a box of colours
+into two halves with equally many pixels.
+
+- **MSE** is the mean squared error per channel, on the 0–255 scale. It is k-means's inertia
+  divided by three times the number of pixels.
+- **PSNR** is 10 log₁₀(255² / MSE). Higher is better.
+- **Bits per pixel** is what one pixel needs before compression: log₂ of the palette's size,
+  rounded up.
+- **PNG size** is that of the real file, which also gains from runs of one colour. So a worse
+  palette often gives a smaller file.
+
+Drag across a picture to zoom all of them, and double-click to zoom out.
+"""
+
+tab = state.current()
+
+
+def reduction(side: str) -> views.Reduction:
+    sample_size = tab["m_pixels"] if tab[side] == SAMPLED else None
+    return views.Reduction(tab[side], tab["n_colors"], tab["fit_seed"], sample_size)
+
+
+def downloads(picture: Picture, side: str, how: views.Reduction) -> None:
+    stem = f"{PurePath(picture.title).stem}-{how.kind}-{how.n_colors}"
+    with st.container(horizontal=True):
+        for label, make, ending, mime in (
+            ("Full-size PNG", views.png_file, "png", "image/png"),
+            ("Palette as CSV", views.palette_file, "csv", "text/csv"),
+        ):
+            st.download_button(
+                label,
+                partial(make, picture, how),
+                f"{stem}.{ending}",
+                mime,
+                key=f"{side}-{ending}",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+            )
+
+
+def details(picture: Picture, settled: dict[str, views.Reduction]) -> None:
+    first = settled[SIDES[0]]
+    original = job(views.original_measures, picture, slow=True)
+    measures = [job(views.reduced_measures, picture, settled[s], slow=True, slot=s) for s in SIDES]
+    st.html(views.measures_table([original, *measures]))
+    cube, *columns = st.columns(3)
+    with cube:
+        chart("cube", job(views.cube_view, picture, first, slow=True), CUBE_HEIGHT)
+    for side, column, measured in zip(SIDES, columns, measures, strict=True):
+        with column:
+            errors = job(views.error_view, picture, settled[side], slow=True, slot=side)
+            chart(f"{side}-errors", errors, PICTURE_HEIGHT, link="pictures")
+            with st.expander("Hex values and shares"):
+                st.html(measured.swatches if measured else "Working…")
+
+
+@panel
+def reductions(
+    picture: Picture, bar: DeltaGenerator, columns: list[DeltaGenerator], below: DeltaGenerator
+) -> None:
+    with bar, st.container(horizontal=True, gap="medium", key="image-sliders"):
+        control("n_colors", typed=True)
+        if SAMPLED in (tab[side] for side in SIDES):
+            control("m_pixels")
+        control("fit_seed", span=SEEDS)
+    chosen = {side: reduction(side) for side in SIDES}
+    # Only the two pictures follow a drag. The rest waits for its end.
+    if not tab.dragging or "settled-reductions" not in st.session_state:
+        st.session_state["settled-reductions"] = chosen
+    settled = st.session_state["settled-reductions"]
+    for side, column in zip(SIDES, columns, strict=True):
+        with column:
+            control(side)
+            reduced = job(views.reduced_view, picture, chosen[side], slot=side)
+            chart(f"{side}-picture", reduced, PICTURE_HEIGHT, link="pictures")
+            downloads(picture, side, chosen[side])
+    with below:
+        details(picture, settled)
+
+
+# The original stays outside the panel, so that it is not sent again at every move.
+bar = st.container()
+left, *right = st.columns(3)
+with left:
+    current = picture_picker()
+    chart("original", job(views.original_view, current), PICTURE_HEIGHT, link="pictures")
+    st.caption(describe(current))
+reductions(current, bar, right, st.container())
+with st.expander("How to read this page"):
+    st.markdown(EXPLANATION)
