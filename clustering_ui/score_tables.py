@@ -15,7 +15,7 @@ class Cell(NamedTuple):
 
 def duration(seconds: float) -> str:
     if seconds < 0.001:
-        return "under 1 ms"
+        return "< 1 ms"
     return f"{seconds * 1000:.0f} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
 
 

@@ -1,5 +1,7 @@
 """How many clusters there are, if any: a verdict, eight criteria and the evidence behind them."""
 
+from typing import cast
+
 import streamlit as st
 
 from clustering.evaluation.criteria import STAGES, Criterion
@@ -13,7 +15,7 @@ from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.overlays import rule
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
-from clustering_ui.parameters.kinds import Span
+from clustering_ui.parameters.kinds import Number, Span
 from clustering_ui.score_tables import Cell, duration, table_html
 from clustering_ui.suggestions import control_showing
 from clustering_ui.text import for_markdown
@@ -23,6 +25,7 @@ COUNT_SLUGS = {"kmeans": "k", "hierarchical": "n_clusters", "mixture": "n_compon
 SLOW_STAGES = ("gap", "information", "stability")
 SCATTER_HEIGHT, CURVE_HEIGHT, DETAIL_HEIGHT = 330, 145, 250
 N_SILHOUETTES = 5
+MOST_COMPONENTS = int(cast(Number, parameter("n_components")).high)
 ABOUT = {key: f"{guide.measures} {guide.misleads}" for key, guide in SCORES.items()} | {
     "inertia": "The sum of squared distances from each point to its centre.",
     "gap": "How much tighter the clusters are than those found in evenly spread points.",
@@ -30,6 +33,16 @@ ABOUT = {key: f"{guide.measures} {guide.misleads}" for key, guide in SCORES.item
     "bic": "A mixture's misfit, plus ln n for each parameter. Odd shapes take several Gaussians.",
     "aic": "The same with a price of 2 for each parameter, so it tends to pick too many.",
 }
+RULE = """
+1. **Are there clusters?** Splitting must tighten the data more than it tightens any of 20 samples
+   of evenly spread points, or leave groups that lie very far apart. If not, the answer is 1.
+2. **How many?** The k that gains most over those samples, less a price for each cluster, or a
+   finer split whose clusters still stand well apart.
+3. **Are they round?** If dense groups wind round each other, the verdict counts those instead.
+4. **For mixtures,** BIC sets the count once there is evidence of clusters.
+
+The other curves can only add a runner-up. Most of them pick some k even in pure noise.
+"""
 Curves = dict[str, tuple[Criterion, Figure]]
 
 tab = state.current()
@@ -40,8 +53,13 @@ def show_verdict(judged: views.Judgement | None) -> None:
         text = judged.verdict.text if judged else "Weighing the evidence…"
         st.markdown(f"**{for_markdown(text)}**", width="content")
         st.caption(for_markdown(judged.basis if judged else ""), width="content")
-        if judged and judged.verdict.non_round:
-            st.page_link("pages/dbscan.py", label="Open DBSCAN", icon=":material/arrow_forward:")
+        if judged and judged.verdict.non_round and st.button("Compare with DBSCAN"):
+            tab["a_method"], tab["b_method"] = tab["sweep"], "dbscan"
+            tab[f"a_{COUNT_SLUGS[tab['sweep']]}"] = judged.verdict.best_k
+            tab.reset("compare_view")
+            st.switch_page("pages/compare.py")
+        with st.popover("How it is decided", type="tertiary", key="rule"):
+            st.markdown(RULE)
 
 
 def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> int:
@@ -64,7 +82,12 @@ def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> i
             figure = curves[key][1] if key in curves else Figure([], title=guide.title)
             with grid.cell():
                 marked = figure.adding(shapes=[rule("x", k)])
-                chart(f"curve-{key}", marked, CURVE_HEIGHT, on_gesture=choose)
+                chart(
+                    f"curve-{key}",
+                    marked,
+                    CURVE_HEIGHT,
+                    on_gesture=None if slug in tab.hidden else choose,
+                )
         st.caption(
             "◯ marks a pick and ✕ a k where the score is not defined. Click any k to see it."
         )
@@ -134,7 +157,8 @@ def judge() -> None:
         linkage = parameter("linkage").default
         if method == "hierarchical":
             linkage = control("linkage", width=200)
-    sweep = job(views.swept, tab.data, views.Plan(method, tab["k_max"], linkage))
+    k_max = min(tab["k_max"], MOST_COMPONENTS) if method == "mixture" else tab["k_max"]
+    sweep = job(views.swept, tab.data, views.Plan(method, k_max, linkage))
     curves: Curves = {}
     judged = None
     if sweep:

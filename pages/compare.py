@@ -51,14 +51,6 @@ def settings(letter: str) -> views.Entrant | None:
 
 def scores(finished: tuple[views.Entrant, ...], baseline: views.Entrant | None) -> None:
     with_truth = tab.shows_truth and tab.data.classes is not None
-    st.subheader("Scores", anchor=False)
-    cards = [
-        job(views.scorecard, tab.data, entrant, with_truth, slow=True, slot=entrant.letter)
-        for entrant in finished
-    ]
-    with st.container(key="scores"):
-        if ready := [card for card in cards if card]:
-            st.html(views.score_table(ready))
     grid = st.grid(min(4, len(finished) + 1), min_column_width=280, gap="medium", key="matrices")
     with grid.cell():
         chart("agreement", job(views.agreement_view, tab.data, finished, slow=True), MATRIX_HEIGHT)
@@ -67,6 +59,21 @@ def scores(finished: tuple[views.Entrant, ...], baseline: views.Entrant | None) 
         table = job(views.contingency_view, tab.data, entrant, baseline, slow=True, slot=letter)
         with grid.cell():
             chart(f"contingency-{letter}", table, MATRIX_HEIGHT)
+    # A slot shows its last result while it waits, which must never give away hidden classes.
+    cards = [
+        job(
+            views.scorecard,
+            tab.data,
+            entrant,
+            with_truth,
+            slow=True,
+            slot=f"{entrant.letter}/{with_truth}",
+        )
+        for entrant in finished
+    ]
+    with st.container(key="scores"):
+        if ready := [card for card in cards if card]:
+            st.html(views.score_table(ready))
 
 
 @panel
@@ -80,9 +87,8 @@ def side_by_side(letters: str) -> None:
     finished = tuple(entrant for entrant in entrants.values() if entrant and not entrant.problem)
     baseline = entrants[tab["baseline"]] if entrants[tab["baseline"]] in finished else None
     for letter, entrant in entrants.items():
-        picture = entrant and job(
-            views.run_view, tab.data, entrant, baseline, tab["differences"], slot=letter
-        )
+        arguments = (tab.data, entrant, baseline, tab["differences"])
+        picture = job(views.run_view, *arguments, slot=letter) if entrant else None
         with cells[letter]:
             chart(f"run-{letter}", picture, height, link="runs")
     scores(finished, baseline)
@@ -109,7 +115,8 @@ def show_gallery() -> None:
     for asked, cell in enumerate(gallery.CELLS):
         if asked - len(finished) == GALLERY_JOBS:
             break
-        if done := job(gallery.thumbnail, *cell, tab.shows_truth, slow=True, slot="/".join(cell)):
+        arguments = (*cell, tab.shows_truth)
+        if done := job(gallery.thumbnail, *arguments, slow=True, slot=str(arguments)):
             finished[cell] = done
     chart("gallery", gallery.gallery_view(finished), GALLERY_HEIGHT, on_gesture=open_clicked)
 

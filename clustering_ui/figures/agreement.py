@@ -1,6 +1,7 @@
 """Small annotated matrices: agreement between runs, and classes against clusters."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ def _axis(names: Sequence[str], direction: int) -> dict[str, Any]:
 
 
 def ari_matrix(ari: Floats, letters: Sequence[str], names: Sequence[str]) -> Figure:
-    pairs = list(zip(*np.triu_indices(len(ari), 1), strict=True))
+    pairs = list(combinations(range(len(ari)), 2))
     i, j = max(pairs, key=lambda pair: ari[pair])
     verb = "agree most, with" if len(pairs) > 1 else "have"
     caption = f"{letters[i]} and {letters[j]} {verb} an ARI of {ari[i, j]:z.2f}."

@@ -13,7 +13,6 @@ from clustering_ui.figures.figure import Figure, Picked, Trace
 # A cell is this wide and 1 high. Its points keep to the left, and its words to the right.
 CELL_WIDTH = 1.65
 _POINTS_BOX, _POINTS_MIDDLE = np.array([1.1, 0.86]), np.array([0.62, 0.5])
-RECOVERED_ARI = 0.9
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Thumbnail:
     about: str
     n_clusters: int = 0
     ari: float | None = None
+    recovered: bool = False
 
 
 def cell_at(x: float, y: float) -> tuple[int, int]:
@@ -93,22 +93,18 @@ def _fitted(xy: Floats) -> Floats:
     return placed
 
 
-def _recovered(cell: Thumbnail | None) -> bool:
-    return cell is not None and cell.ari is not None and round(cell.ari, 2) >= RECOVERED_ARI
-
-
 def _words(cell: Thumbnail | None) -> str:
     if cell is None:
         return "…"
     if not len(cell.xy):
         return "no fit"
     score = "" if cell.ari is None else f"<br>{cell.ari:z.2f}".replace("-", "−")
-    return f"k {cell.n_clusters}{score}" + "<br>✓" * _recovered(cell)
+    return f"k {cell.n_clusters}{score}" + "<br>✓" * cell.recovered
 
 
 def _box(cell: Thumbnail | None, corner: Floats) -> dict[str, Any]:
     (x, y), gap = corner.tolist(), 0.025
-    tint = theme.PALETTE[2] if _recovered(cell) else theme.GREY
+    tint, opacity = (theme.PALETTE[2], 0.12) if cell and cell.recovered else (theme.GREY, 0.06)
     return {
         "type": "rect",
         "layer": "below",
@@ -116,7 +112,7 @@ def _box(cell: Thumbnail | None, corner: Floats) -> dict[str, Any]:
         "x1": x + CELL_WIDTH - gap,
         "y0": y + gap,
         "y1": y + 1 - gap,
-        "fillcolor": theme.translucent(tint, 0.12 if _recovered(cell) else 0.06),
+        "fillcolor": theme.translucent(tint, opacity),
         "line": {"width": 0},
     }
 

@@ -19,7 +19,7 @@ from clustering_ui.cache import cached
 from clustering_ui.data import Data
 from clustering_ui.figures import k_curves, theme
 from clustering_ui.figures.figure import Figure
-from clustering_ui.figures.scatter import Cloud
+from clustering_ui.figures.scatter import MOST_POINTS, Cloud
 from clustering_ui.figures.silhouette import silhouette_plot
 from clustering_ui.parameters.judging import DEFAULT_K_MAX, DEFAULT_REFERENCES, METHOD_NAMES
 from clustering_ui.score_tables import duration
@@ -50,7 +50,7 @@ CURVES = {
     "calinski_harabasz": CurveGuide("Calinski–Harabasz", "calinski_harabasz", "Highest at", "n·d"),
     "davies_bouldin": CurveGuide("Davies–Bouldin", "davies_bouldin", "Lowest at", "n·d + k²·d"),
     "gap": CurveGuide("Gap statistic", "gap", "Picks", "a fit per reference"),
-    "stability": CurveGuide("Stability", "stability", "Finest stable:", "a fit per resample"),
+    "stability": CurveGuide("Stability", "stability", "Last stable at", "a fit per resample"),
     "bic": CurveGuide("BIC", "information", "Lowest at", "a mixture fit"),
     "aic": CurveGuide("AIC", "information", "Lowest at", "BIC's fit again"),
 }
@@ -106,8 +106,8 @@ def verdict_of(data: Data) -> str:
 def curve_views(data: Data, plan: Plan, stage: str) -> dict[str, tuple[Criterion, Figure]]:
     views = {}
     for key, curve in measured(data, plan, stage).curves.items():
-        pick = f"{CURVES[key].picks} {curve.pick}" if curve.pick else "No pick"
-        caption = f"{pick} · {duration(curve.seconds)}"
+        pick = f"{CURVES[key].picks} k = {curve.pick}" if curve.pick else "No pick"
+        caption = f"{pick} ({duration(curve.seconds)})"
         views[key] = curve, k_curves.criterion_plot(curve, CURVES[key].title, caption)
     return views
 
@@ -124,10 +124,10 @@ def _numbers(data: Data, sweep: Sweep, k: int) -> Integers:
     return reference.numbers_for(sweep.labels[k - 1], k)
 
 
-def _scatter(data: Data, sweep: Sweep, k: int, **thinning: int) -> Figure:
+def _scatter(data: Data, sweep: Sweep, k: int, most: int = MOST_POINTS) -> Figure:
     numbers, own = _numbers(data, sweep, k), sweep.labels[k - 1]
     labels = renumber(own, numbers)
-    cloud = Cloud.of(_only(data, sweep.rows), labels, xy=None, **thinning)
+    cloud = Cloud.of(_only(data, sweep.rows), labels, most=most)
     picture = cloud.colored(labels)
     if sweep.mixtures:
         return picture.adding(shapes=ellipses(data, sweep.mixtures[k - 1], numbers))

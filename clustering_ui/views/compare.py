@@ -88,9 +88,12 @@ def run_view(data: Data, entrant: Entrant, baseline: Entrant | None, rings: bool
         if differs.any() and rings:
             name = f"differs from {baseline.letter}"
             xy = data.view.xy[cloud.rows[differs[cloud.rows]]]
-            marks = cloud.marks(xy, name, symbol="circle-open", size=cloud.size + 3, opacity=0.7)
-            picture = picture.adding(marks | {"hoverinfo": "skip", "hovertemplate": ""})
-            picture = picture.but(key=[*picture.key, KeyEntry("◯", "", name)])
+            # Discs beneath the points, since rings on top would black out a crowded patch.
+            discs = cloud.marks(xy, name, size=cloud.size + 4)
+            picture = picture.but(
+                data=[discs | {"hoverinfo": "skip", "hovertemplate": ""}, *picture.data],
+                key=[*picture.key, KeyEntry("◯", "", name)],
+            )
     caption = " · ".join(filter(None, [result.outcome, remark]))
     return picture.but(caption=caption, notes=(*notes, *picture.notes))
 
@@ -130,7 +133,7 @@ def contingency_view(data: Data, entrant: Entrant, baseline: Entrant | None) -> 
     except InputError as error:
         return Figure([], title=entrant.name, caption=str(error))
     picture = contingency_plot(table, [names[code] for code in classes], clusters)
-    return picture.but(title=entrant.name)
+    return picture.but(title=f"{entrant.name} against the true classes")
 
 
 def score_table(cards: Sequence[Scorecard]) -> str:

@@ -7,12 +7,13 @@ from clustering.algorithms.methods import METHODS
 from clustering.sampling import sample_by_cluster
 from clustering_ui.cache import cached
 from clustering_ui.figures.figure import Figure
-from clustering_ui.figures.gallery import RECOVERED_ARI, Thumbnail, gallery_plot
+from clustering_ui.figures.gallery import Thumbnail, gallery_plot
 from clustering_ui.fits import agreement_with_truth, result_of
 from clustering_ui.parameters.judging import METHOD_NAMES, TOY_SHAPES
 from clustering_ui.state import State
 
 THUMBNAIL_POINTS = 300
+RECOVERED_ARI = 0.9
 # Row by row, so the quick methods come first.
 CELLS = [(method, shape) for method in METHODS for shape in TOY_SHAPES]
 
@@ -27,12 +28,17 @@ def thumbnail(method: str, shape: str, with_truth: bool) -> Thumbnail:
     except InputError as error:
         return Thumbnail(np.empty((0, 2)), np.empty(0, np.int64), f"{name}<br>{error}")
     rows = sample_by_cluster(result.labels, THUMBNAIL_POINTS, np.random.default_rng(0))
+    ari = agreement_with_truth(data, result.labels) if with_truth else None
+    found = int(np.count_nonzero(result.sizes))
+    # The ARI hardly notices when a small class is lost, so the count must be right too.
+    all_found = data.classes is not None and found == len(data.classes[1])
     return Thumbnail(
         data.view.xy[rows],
         result.labels[rows],
         "<br>".join([name, result.outcome, *result.notes]),
-        int(np.count_nonzero(result.sizes)),
-        agreement_with_truth(data, result.labels) if with_truth else None,
+        found,
+        ari,
+        all_found and round(ari or 0, 2) >= RECOVERED_ARI,
     )
 
 
@@ -42,9 +48,10 @@ def gallery_view(finished: dict[tuple[str, str], Thumbnail]) -> Figure:
     picture = gallery_plot(cells, list(METHOD_NAMES.values()), list(TOY_SHAPES.values()))
     caption = "Each cell gives the number of clusters found"
     if any(cell.ari is not None for cell in finished.values()):
-        caption += f" and the ARI against the true classes; ✓ marks {RECOVERED_ARI} or more"
+        caption += " and the ARI against the true classes"
+        caption += f"; ✓ marks the right k with {RECOVERED_ARI} or more"
     note = (
-        "Methods that need k are given the true one, and DBSCAN an eps that suits the shape. "
-        f"About {THUMBNAIL_POINTS} points of each are drawn."
+        "Methods that need k are given the true one (3 for noise), and DBSCAN an eps that suits "
+        f"the shape. About {THUMBNAIL_POINTS} points of each are drawn."
     )
     return picture.but(caption=f"{caption}. Click one to open it.", notes=(note,))
