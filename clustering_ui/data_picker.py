@@ -13,7 +13,7 @@ from clustering_ui.drawing_board import draw_button
 from clustering_ui.parameters.core import DRAWING, UPLOAD
 from clustering_ui.parameters.kinds import Span, round_span
 from clustering_ui.text import count, for_markdown
-from clustering_ui.uploader import DATA_PAGE, receive, refusal, uploader
+from clustering_ui.uploader import DATA_PAGE, doubt_about, receive, refusal, uploader
 
 SEEDS = Span(0, 200)
 LONGEST_TITLE = 40
@@ -36,7 +36,7 @@ def data_picker(*, classes: bool = True, on_data_page: bool = False) -> Data:
             _controls(tab, classes=classes, upload=not on_data_page)
         refusal(with_link=not on_data_page)
         with st.container(horizontal=True, vertical_alignment="center", key="data-summary"):
-            st.caption(for_markdown(describe(tab, with_axes=not on_data_page)), width="content")
+            st.caption(for_markdown(describe(tab, on_data_page=on_data_page)), width="content")
             if tab["data"] == UPLOAD and not on_data_page:
                 st.page_link(DATA_PAGE, label="Check how it was read")
     return tab.data
@@ -61,8 +61,8 @@ def _controls(tab: state.State, *, classes: bool, upload: bool) -> None:
             uploader(width=120)
 
 
-def describe(tab: state.State, *, with_axes: bool = True) -> str:
-    """The data in a line. The data page has the full account."""
+def describe(tab: state.State, *, on_data_page: bool = False) -> str:
+    """The data in a line. The data page has the full account, so there it says less."""
     data, entry = tab.data, CATALOGUE.get(tab["data"])
     prepared = data.prepared
     title = data.title[:LONGEST_TITLE] + "…" * (len(data.title) > LONGEST_TITLE)
@@ -70,17 +70,17 @@ def describe(tab: state.State, *, with_axes: bool = True) -> str:
     if data.distances is None:
         facts = [count(data.n_rows, "row"), count(len(prepared.features), "feature")]
         facts += [SCALED[prepared.scaling]] if prepared.scaling in SCALED else []
-        facts += ["drawn on PCA axes"] * (with_axes and data.view.kind == "pca")
+        facts += ["drawn on PCA axes"] * (not on_data_page and data.view.kind == "pca")
         parts.append(f"{', '.join(facts)}.")
     else:
         parts.append(f"distances between {count(data.n_rows, 'row')}.")
-        parts += prepared.notes if with_axes else ()
+        parts += () if on_data_page else prepared.notes
     if prepared.n_dropped:
         parts.append(f"{count(prepared.n_dropped, 'incomplete row')} left out.")
     if prepared.n_filled:
         parts.append(f"{count(prepared.n_filled, 'missing cell')} filled in.")
     if tab["data"] == UPLOAD and tab.upload and (codes := tab.upload.table.suspected_missing):
-        parts.append(f"{' and '.join(codes)} may stand for a missing value.")
+        parts += [] if on_data_page else [doubt_about(codes)]
     if entry and entry.credit:
         parts.append(f"Source: {entry.credit}")
     return " ".join(parts)

@@ -70,6 +70,10 @@ def receive() -> None:
                 _ = tab.data
 
 
+def doubt_about(codes: tuple[str, ...]) -> str:
+    return f"{' and '.join(codes).replace('-', '−')} may stand for a missing value."
+
+
 def refusal(*, with_link: bool) -> None:
     """Why the last file is not in use, until it is corrected or discarded."""
     box = inbox()

@@ -47,7 +47,9 @@ def looking() -> None:
     with st.container(key="selection"):
         rows = views.rows_matching(data, sought) if sought else _lassoed(data)
         if sought or len(rows):
-            st.caption(f"{count(len(rows), 'row')} {'found' if sought else 'in the lasso'}.")
+            thinned = figure is not None and figure.notes
+            where = "in the lasso, of those drawn" if thinned else "in the lasso"
+            st.caption(f"{count(len(rows), 'row')} {'found' if sought else where}.")
         if len(rows):
             show_rows(visible_frame(data), data.prepared.rows[rows], height=260, key="selected")
     if kind == "pca":

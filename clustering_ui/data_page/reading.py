@@ -12,7 +12,7 @@ from clustering.data.tables import SEPARATORS, ReadOptions, Table, format_of
 from clustering_ui.data_page.widgets import bound, pick
 from clustering_ui.text import for_markdown
 from clustering_ui.upload import File
-from clustering_ui.uploader import inbox
+from clustering_ui.uploader import doubt_about, inbox
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -48,7 +48,7 @@ def suspected_codes(file: File, table: Table) -> None:
     codes = " and ".join(table.suspected_missing).replace("-", "−")
     corrected = file.read_with("missing", file.options.missing + table.suspected_missing)
     with st.container(horizontal=True, vertical_alignment="center", key="suspects"):
-        st.warning(f"{codes} may stand for a missing value.", icon=":material/help:")
+        st.warning(doubt_about(table.suspected_missing), icon=":material/help:")
         st.button(
             f"Treat {codes} as missing", type="primary", on_click=inbox().offer, args=(corrected,)
         )

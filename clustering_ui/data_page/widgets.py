@@ -41,7 +41,8 @@ def visible_frame(data: Data) -> pd.DataFrame:
 def show_rows(frame: pd.DataFrame, rows: Integers, *, height: int, key: str) -> None:
     """Some of a table's rows, numbered from 1 as the pictures number them."""
     shown = frame.iloc[rows[:MOST_ROWS], :MOST_COLUMNS].set_axis(rows[:MOST_ROWS] + 1)
-    st.dataframe(shown, height=min(height, 28 * len(shown) + 38), row_height=28, key=key)
+    height = min(height, 28 * len(shown) + 38)
+    st.dataframe(shown, height=height, row_height=28, placeholder="missing", key=key)
     parts = [
         f"{some:,} of {every:,} {noun}"
         for some, every, noun in zip(

@@ -82,7 +82,7 @@ def _flat_view(data: Data, view: View) -> tuple[projection.Projection, str, str]
     flat = projection.feature_pair(prepared.unscaled, prepared.features, *view.pair)
     if not np.ptp(flat.xy, axis=0).all():
         return flat, "Two features", "One of them is the same in every row."
-    correlation = f"{np.corrcoef(flat.xy.T)[0, 1]:.2f}".replace("-", "−")
+    correlation = f"{np.asarray(np.corrcoef(flat.xy.T))[0, 1]:.2f}".replace("-", "−")
     return flat, "Two features", f"In their own units. Their correlation is {correlation}."
 
 

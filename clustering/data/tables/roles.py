@@ -60,6 +60,8 @@ def assign_roles(frame: pd.DataFrame, unnamed: set[str]) -> tuple[dict[str, Role
     classes += [n for n in having("text") if distinct[n] <= min(MAX_CLASSES, len(frame) / 2)]
     classes.sort(key=lambda name: not re.fullmatch(CLASS, _words(name)))
     names = [n for n in having("text", "id") if n not in classes and distinct[n] > len(frame) / 2]
+    # “Ann Lee” says more on hover than “007”, though both are text.
+    names.sort(key=lambda name: bool(re.fullmatch(ID, _words(name))))
     notes = []
     if names:
         roles[names[0]] = "name"

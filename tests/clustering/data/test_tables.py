@@ -308,3 +308,35 @@ def test_impossible_choices(options):
 def test_limits(row, count, limit):
     with pytest.raises(InputError, match=limit):
         read_table(row * count, "big.csv")
+
+
+@pytest.mark.parametrize(
+    ("rows", "as_one", "first", "separator"),
+    [
+        ("1,2\n3,5\n6,4", {"decimal": ","}, 1.2, ","),
+        ("10,200,300\n34,450,100", {"thousands": ","}, 10_200_300, ","),
+        ("10,200.5\n34,450.1", {"decimal": "."}, 10_200.5, ","),
+        ("10 200\n34 450", {"thousands": " "}, 10_200, " "),
+    ],
+)
+def test_a_title_above_columns_is_never_taken_for_one_column(rows, as_one, first, separator):
+    text = f"Survey\n{rows}\n"
+    with pytest.raises(InputError, match="columns under a title"):
+        read(text)
+    assert read(text, **as_one).frame["Survey"][0] == first
+    expected = [[float(cell) for cell in row.split(separator)] for row in rows.split("\n")]
+    assert read(text, separator=separator).frame.to_numpy().tolist() == expected
+
+
+def test_one_cell_that_cannot_be_two_settles_a_single_column():
+    assert cells(read("kg\n1,5\n2,05\n3,1")) == {"kg": [1.5, 2.05, 3.1]}
+
+
+def test_words_name_the_rows_in_preference_to_codes():
+    assert read("id,who,x\n007,Ann,1\n008,Bob,2").roles["who"] == "name"
+
+
+def test_a_new_class_displaces_the_old_and_stale_notes_go():
+    table = read("x,y,label\n1,2,a\n3,5,b\n6,4,a").with_roles({"y": "class", "gone": "name"})
+    assert table.roles == {"x": "feature", "y": "class", "label": "ignored"}
+    assert not any("label" in note for note in table.notes)
