@@ -1,5 +1,6 @@
 """Agglomerative clustering: one tree, cut as often as needed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -96,15 +97,32 @@ def needs_all_pairs(linkage: str, metric: str = "euclidean") -> bool:
     return metric != "euclidean" or linkage in ("complete", "average")
 
 
-def hierarchy(X: ArrayLike, linkage: str = "ward", *, metric: str = "euclidean") -> Hierarchy:
-    """Merge the rows of `X` into a tree. With `metric="precomputed"`, `X` holds their distances."""
-    points = as_points(X)
+def hierarchy(
+    X: ArrayLike,
+    linkage: str = "ward",
+    *,
+    metric: str = "euclidean",
+    allow_missing: bool = False,
+    names: Sequence[str] | None = None,
+) -> Hierarchy:
+    """Merge the rows of `X` into a tree. With `metric="precomputed"`, `X` holds their distances.
+
+    With `allow_missing`, two rows are compared on the columns that both have. `names` are what
+    messages call the rows.
+    """
+    points = as_points(X, allow_missing=allow_missing and metric != "precomputed")
+    complete = not np.isnan(points).any()
     one_of("linkage", linkage, LINKAGES)
     one_of("metric", metric, (*METRICS, "precomputed"))
     if linkage in EUCLIDEAN_LINKAGES and metric not in ("euclidean", "precomputed"):
         raise InputError(
             f"{linkage.capitalize()} linkage needs Euclidean distance. "
             f"For {metric} distance, use single, complete or average linkage."
+        )
+    if not complete and len(points) > ALL_PAIRS_ROW_LIMIT:
+        raise InputError(
+            f"With missing cells every pair is stored, so a tree takes at most "
+            f"{ALL_PAIRS_ROW_LIMIT:,} rows, not {len(points):,}. Use a sample, or fill them in."
         )
     if needs_all_pairs(linkage, metric) and len(points) > ALL_PAIRS_ROW_LIMIT:
         raise InputError(
@@ -116,11 +134,12 @@ def hierarchy(X: ArrayLike, linkage: str = "ward", *, metric: str = "euclidean")
         return Hierarchy(np.empty((0, 4)))
 
     step = 1.0
-    if metric in ("euclidean", "manhattan", "chebyshev"):
+    if complete and metric in ("euclidean", "manhattan", "chebyshev"):
         points, units = to_working_units(points)
         step = units.step
-    if needs_all_pairs(linkage, metric):
-        merges = fastcluster.linkage(pair_distances(points, metric), linkage, preserve_input=False)
+    if not complete or needs_all_pairs(linkage, metric):
+        distances = pair_distances(points, metric, names)
+        merges = fastcluster.linkage(distances, linkage, preserve_input=False)
     else:
         merges = fastcluster.linkage_vector(points, linkage)
     merges[:, 2] *= step

@@ -1,0 +1,176 @@
+"""Densities over histograms, and log-likelihoods against values."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.stats import norm
+
+from clustering.algorithms.mixture import Components
+from clustering.arrays import Floats, Integers
+from clustering.evaluation.outliers import Flags
+from clustering_ui.figures import theme
+from clustering_ui.figures.curves import line, titled
+from clustering_ui.figures.figure import Figure, KeyEntry, Trace
+from clustering_ui.figures.overlays import rule
+from clustering_ui.figures.scatter import MOST_SVG_POINTS
+from clustering_ui.text import count, for_plotly
+
+GRID_POINTS = 500
+# Ordinary rows all lie on one curve, so a few hundred show it. Flagged ones are what matters.
+MOST_ORDINARY, MOST_MARKED = MOST_SVG_POINTS, 1000
+BAR_COLOR = theme.translucent(theme.GREY, 0.4)
+# Each outcome's colour, marker and the marker's character in the legend.
+OUTCOMES = {
+    "flagged": (theme.PALETTE[4], "diamond", "◆"),
+    "found": (theme.PALETTE[2], "circle", "●"),
+    "missed": (theme.PALETTE[0], "square-open", "□"),
+    "false alarms": (theme.PALETTE[4], "diamond", "◆"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """`heights` are densities of all the values, the `n_outside` past the edges included."""
+
+    edges: Floats
+    heights: Floats
+    n_outside: int
+
+    @classmethod
+    def of(cls, values: Floats, edges: Floats) -> "Histogram":
+        counts = np.histogram(values, edges)[0]
+        return cls(edges, counts / (len(values) * np.diff(edges)), len(values) - int(counts.sum()))
+
+    @property
+    def limits(self) -> list[float]:
+        margin = 0.05 * float(np.ptp(self.edges))
+        return [float(self.edges[0]) - margin, float(self.edges[-1]) + margin]
+
+    def grid(self, peaks: Floats) -> Floats:
+        """Where to draw a curve: evenly, and at `peaks`, which even steps might pass over."""
+        low, high = self.limits
+        return np.union1d(np.linspace(low, high, GRID_POINTS), np.clip(peaks, low, high))
+
+    def bars(self, name: str, color: str = BAR_COLOR) -> Trace:
+        return {
+            "type": "scatter",
+            "mode": "lines",
+            "name": name,
+            "x": np.repeat(self.edges, 2),
+            "y": np.concatenate([[0], np.repeat(self.heights, 2), [0]]),
+            "fill": "tozeroy",
+            "fillcolor": color,
+            "line": {"width": 0},
+            "hoverinfo": "skip",
+        }
+
+
+def density_plot(histogram: Histogram, column: str, grid: Floats, curve: Floats) -> Figure:
+    layout = titled(for_plotly(column), "density", range=histogram.limits)
+    tallest = histogram.heights.max()
+    # A spike of a model must not flatten the data.
+    layout["yaxis"]["range"] = [0, 1.15 * np.clip(curve.max(), tallest, 2 * tallest)]
+    layout["margin"] = {"l": 52}
+    notes: tuple[str, ...] = ()
+    if histogram.n_outside:
+        notes = (f"Outside the picture: {count(histogram.n_outside, 'far value')}.",)
+    key = [KeyEntry("■", BAR_COLOR, "data"), KeyEntry("━", "", "density")]
+    traces = [histogram.bars("Data"), line(grid, curve, "Density")]
+    return Figure(traces, layout, notes=notes, key=key)
+
+
+def mixture_plot(
+    histogram: Histogram, column: str, mixture: Components, numbers: Integers
+) -> Figure:
+    """The mixture's density, over its components shaded and scaled by their weights."""
+    means, spreads = mixture.means[:, 0], np.sqrt(mixture.covariances[:, 0, 0])
+    grid = histogram.grid(np.ravel(means + np.linspace(-4, 4, 33)[:, None] * spreads))
+    parts = mixture.weights[:, None] * norm.pdf(grid, means[:, None], spreads[:, None])
+    picture = density_plot(histogram, column, grid, parts.sum(axis=0))
+    shaded, labels, top = [], [], picture.layout["yaxis"]["range"][1]
+    for component in np.argsort(numbers):
+        shown, part = int(numbers[component]), parts[component]
+        color = theme.color_of(shown)
+        trace = line(grid, part, f"Component {shown + 1}", color=color, width=1.5)
+        shaded.append(trace | {"fill": "tozeroy", "fillcolor": theme.translucent(color, 0.3)})
+        peak = {"x": grid[part.argmax()], "y": min(part.max(), 0.9 * top), "yshift": 9}
+        font = {"color": color, "size": 14}
+        labels.append(peak | {"text": f"<b>{shown + 1}</b>", "font": font, "showarrow": False})
+    bars, curve = picture.data
+    return picture.but(
+        data=[bars, *shaded, curve],
+        layout=picture.layout | {"annotations": labels},
+        key=[*picture.key, KeyEntry("", "", "shaded: each component times its weight")],
+    )
+
+
+def draws_plot(histogram: Histogram, column: str, draws: Floats) -> Figure:
+    drawn, color = Histogram.of(draws, histogram.edges), theme.PALETTE[0]
+    outline = {"fill": "none", "line": {"width": 1.5, "color": color}}
+    layout = titled(for_plotly(column), "density", range=histogram.limits) | {"margin": {"l": 52}}
+    layout["yaxis"]["rangemode"] = "tozero"
+    key = [KeyEntry("■", BAR_COLOR, "data"), KeyEntry("━", color, "draws")]
+    return Figure([histogram.bars("Data"), drawn.bars("Draws") | outline], layout, key=key)
+
+
+def outcomes(flags: Flags) -> dict[str, Integers]:
+    """With nothing planted there is no truth, so flagged rows are not called false alarms."""
+    if len(flags.found) + len(flags.missed) == 0:
+        return {"flagged": flags.flagged}
+    return {"found": flags.found, "missed": flags.missed, "false alarms": flags.false_alarms}
+
+
+def likelihood_plot(
+    values: Floats, scores: Floats, rows: Integers, column: str, flags: Flags
+) -> Figure:
+    """`rows` gives each value's place in the table."""
+
+    def points(name: str, chosen: Integers, most: int, **marker: Any) -> Trace:
+        chosen = _spread_out(values, chosen, most)
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": values[chosen],
+            "y": scores[chosen],
+            "customdata": rows[chosen],
+            "text": rows[chosen] + 1,
+            "marker": marker,
+            "hovertemplate": f"Row %{{text}}, {name}<br>value %{{x:.5~g}}"
+            "<br>log-likelihood %{y:.4~g}<extra></extra>",
+        }
+
+    groups = outcomes(flags)
+    ordinary = np.setdiff1d(np.arange(len(values)), np.concatenate(list(groups.values())))
+    traces = [points("ordinary", ordinary, MOST_ORDINARY, color=theme.GREY, size=5)]
+    key = [KeyEntry("•", theme.GREY, "ordinary")]
+    for name, chosen in groups.items():
+        color, symbol, glyph = OUTCOMES[name]
+        edge = {"width": 2 * symbol.endswith("open")}
+        traces.append(
+            points(name, chosen, MOST_MARKED, color=color, symbol=symbol, size=10, line=edge)
+        )
+        key.append(KeyEntry(glyph, color, name))
+
+    layout = titled(for_plotly(column), "log-likelihood")
+    margin = 0.08 * (float(np.ptp(scores)) or 1.0)
+    low, high = float(scores.min()) - margin, float(scores.max()) + margin
+    # The range must hold still under a drag, so it grows only for a threshold typed outside it.
+    low = low if flags.threshold > low - margin / 8 else flags.threshold - margin
+    high = high if flags.threshold < high + margin / 8 else flags.threshold + margin
+    layout["yaxis"]["range"] = [low, high]
+    layout["shapes"] = [rule("y", flags.threshold)]
+    n_drawn = sum(len(trace["x"]) for trace in traces)
+    notes = [f"{n_drawn:,} of {len(values):,} rows are drawn."] * (n_drawn < len(values))
+    handle = {"y": float(np.clip(flags.threshold, low, high)), "label": "Threshold"}
+    return Figure(traces, layout, notes=tuple(notes), key=key, handles=[handle])
+
+
+def _spread_out(values: Floats, rows: Integers, most: int) -> Integers:
+    """At most `most` of `rows`, evenly spaced by value so that sparse tails keep all of theirs."""
+    if len(rows) <= most:
+        return rows
+    offsets = values[rows] - values[rows].min()
+    cells = np.rint(offsets / (offsets.max() or 1.0) * (most - 1))
+    return rows[np.unique(cells, return_index=True)[1]]

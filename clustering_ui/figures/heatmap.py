@@ -1,0 +1,222 @@
+"""A heatmap between its dendrograms. Row i stands at y = i and column j at x = j."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from clustering.algorithms.tree_layout import TreeLayout
+from clustering.arrays import Floats, Integers
+from clustering.data.cells import band_means
+from clustering_ui.figures import theme
+from clustering_ui.figures.dendrogram import branches
+from clustering_ui.figures.figure import Figure, KeyEntry, Trace
+from clustering_ui.figures.overlays import rule
+from clustering_ui.text import for_plotly
+
+# More rows or columns than a screen has pixels for are averaged into bands.
+MOST_ROW_BANDS, MOST_COLUMN_BANDS = 500, 150
+MOST_NAMED_ROWS, MOST_NAMED_COLUMNS = 150, 70
+MOST_CROSSES = 1000
+DIVERGING = [[0, "#1b5fa8"], [0.25, "#7fb2dc"], [0.5, "#f7f7f7"], [0.75, "#f0a868"], [1, "#b3400a"]]
+# Standard deviations at which the colours of scaled cells stop, so that one outlier pales nothing.
+SCALED_LIMIT = 3.0
+TREE_WIDTH, STRIP_WIDTH, TREE_HEIGHT = 0.17, 0.03, 0.13
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The bands along one axis. Band i lies between `edges[i]` and `edges[i + 1]`."""
+
+    edges: Floats
+    names: list[str]
+    band: int
+
+    @classmethod
+    def of(cls, names: Sequence[str], first: int, most: int) -> "Side":
+        band = math.ceil(len(names) / most)
+        starts = np.arange(0, len(names), band)
+        words = [
+            for_plotly(names[start][:28]) + f" and {n_more} more" * (n_more > 0)
+            for start in starts.tolist()
+            for n_more in [min(band, len(names) - start) - 1]
+        ]
+        return cls(first + np.append(starts, len(names)) - 0.5, words, band)
+
+    @property
+    def middles(self) -> Floats:
+        return (self.edges[1:] + self.edges[:-1]) / 2
+
+    def axis(self, labelled: bool) -> dict[str, Any]:
+        """Hover text comes from the ticks, so they are there even when not shown."""
+        return {
+            "range": [self.edges[0], self.edges[-1]],
+            "tickvals": self.middles,
+            "ticktext": self.names,
+            "showticklabels": labelled,
+            "tickfont": {"size": 11 if len(self.names) <= 35 else 10},
+            "showgrid": False,
+            "automargin": True,
+        }
+
+
+def cell_plot(
+    cells: Floats,
+    rows: Side,
+    columns: Side,
+    limits: tuple[float, float],
+    *,
+    scaled: bool,
+    named: bool,
+) -> Figure:
+    """The cells alone, on axes x2 and y. `limits` are the least and greatest of the whole table."""
+    z = band_means(band_means(cells, rows.band).T, columns.band).T
+    low, high = limits
+    notes = []
+    if scaled:
+        high = min(SCALED_LIMIT, max(-low, high)) or 1.0
+        notes += [f"Colours stop at ±{high:g} standard deviations."] * (high == SCALED_LIMIT)
+        low = -high
+    for side, noun in ((rows, "rows"), (columns, "columns")):
+        notes += [f"Each band averages {side.band:,} neighbouring {noun}."] * (side.band > 1)
+    place = {"type": "heatmap", "x": columns.edges, "y": rows.edges, "xaxis": "x2"}
+    bar = {"x": 0, "xanchor": "right", "thickness": 10, "len": 0.5, "outlinewidth": 0, "xpad": 4}
+    traces = [
+        place
+        | {
+            "name": "Cells",
+            "z": z,
+            "zmin": low,
+            "zmax": high,
+            "colorscale": DIVERGING if scaled else "Viridis",
+            "colorbar": bar | {"title": {"text": "SDs" * scaled}},
+            "hoverongaps": False,
+            "hovertemplate": "%{y}<br>%{x}: %{z:.5~g}<extra></extra>",
+        }
+    ]
+    key = []
+    if n_missing := int(np.isnan(cells).sum()):
+        traces += _missing(np.isnan(z), rows, columns, place)
+        key.append(KeyEntry("☒", theme.GREY, f"missing ({n_missing:,})"))
+
+    y_axis = rows.axis(named and len(cells) <= MOST_NAMED_ROWS) | {"side": "right", "anchor": "x2"}
+    y_axis["range"].reverse()
+    layout = {
+        "xaxis2": columns.axis(named and cells.shape[1] <= MOST_NAMED_COLUMNS) | {"anchor": "y"},
+        "yaxis": y_axis,
+        "margin": {"l": 6, "r": 6, "t": 6, "b": 18},
+    }
+    if named and (len(cells) > MOST_NAMED_ROWS or cells.shape[1] > MOST_NAMED_COLUMNS):
+        notes.append("Point at a cell for the names that do not fit.")
+    return Figure(traces, layout, notes=tuple(notes), key=key)
+
+
+def _missing(gaps: Any, rows: Side, columns: Side, place: Trace) -> list[Trace]:
+    shade = theme.translucent(theme.GREY, 0.35)
+    traces = [
+        place
+        | {
+            "name": "Missing",
+            "z": np.where(gaps, 1.0, np.nan),
+            "colorscale": [[0, shade], [1, shade]],
+            "showscale": False,
+            "hoverongaps": False,
+            "hovertemplate": "%{y}<br>%{x}: missing<extra></extra>",
+        }
+    ]
+    if gaps.sum() <= MOST_CROSSES and len(gaps) <= MOST_NAMED_ROWS:
+        down, across = np.nonzero(gaps)
+        cross = {"symbol": "x-thin", "size": 4, "line": {"width": 1, "color": theme.GREY}}
+        points = {"x": columns.middles[across], "y": rows.middles[down], "xaxis": "x2"}
+        traces.append(
+            {"type": "scatter", "mode": "markers", "marker": cross, "hoverinfo": "skip", **points}
+        )
+    return traces
+
+
+def _over_cells(tree: TreeLayout) -> TreeLayout:
+    """Move each leaf to the middle of the rows that it holds."""
+    middles = np.cumsum(tree.leaf_sizes) - (tree.leaf_sizes + 1) / 2
+    return replace(tree, x=np.interp(tree.x, np.arange(len(middles)), middles))
+
+
+def with_column_tree(picture: Figure, tree: TreeLayout) -> Figure:
+    links = branches(_over_cells(tree), np.full(len(tree.merges), -1))
+    top = float(tree.y.max(initial=0)) or 1.0
+    layout = picture.layout | {
+        "yaxis": picture.layout["yaxis"] | {"domain": [0, 1 - TREE_HEIGHT]},
+        "yaxis2": {
+            "domain": [1 - TREE_HEIGHT + 0.005, 1],
+            "range": [0, 1.03 * top],
+            "anchor": "x2",
+            "visible": False,
+            "fixedrange": True,
+        },
+    }
+    on_top = [link | {"xaxis": "x2", "yaxis": "y2", "name": "Column tree"} for link in links]
+    return picture.but(data=[*picture.data, *on_top], layout=layout)
+
+
+def with_row_tree(
+    picture: Figure, tree: TreeLayout, link_clusters: Integers, labels: Integers, cut: float | None
+) -> Figure:
+    """Add the tree and the strip of `labels`, which are in the order of the leaves.
+
+    With no `cut`, the picture holds one cluster, and the tree is scaled to that cluster's branch.
+    """
+    tree, (bottom, first) = _over_cells(tree), picture.layout["yaxis"]["range"]
+    inside = ((tree.x > first) & (tree.x < bottom)).all(axis=1)
+    if cut is None:
+        inside &= link_clusters >= 0
+    tree = replace(tree, x=tree.x[inside], y=tree.y[inside])
+    links = branches(tree, link_clusters[inside], sideways=True)
+    top = float(tree.y.max(initial=0)) or 1.0
+    beside = {"anchor": "y", "fixedrange": True, "showgrid": False}
+    layout = picture.layout | {
+        "xaxis": beside | {"domain": [0, TREE_WIDTH], "range": [1.12 * top, 0], "nticks": 4},
+        "xaxis3": beside
+        | {"domain": [TREE_WIDTH + 0.003, TREE_WIDTH + STRIP_WIDTH], "visible": False},
+        "xaxis2": picture.layout["xaxis2"] | {"domain": [TREE_WIDTH + STRIP_WIDTH + 0.004, 1]},
+    }
+    handles = []
+    if cut is not None:
+        line = rule("x", cut) | {"yref": "y domain"}
+        layout["shapes"], handles = [line], [{"x": cut, "label": "Cut"}]
+    links = [link | {"name": "Row tree"} for link in links]
+    traces = [*picture.data, *links, *_strip(labels, bottom - first)]
+    return picture.but(data=traces, layout=layout, handles=handles)
+
+
+def _strip(labels: Integers, n_shown: float) -> list[Trace]:
+    starts = np.flatnonzero(np.append(True, labels[1:] != labels[:-1]))
+    edges, clusters = np.append(starts, len(labels)) - 0.5, labels[starts]
+    n_colors = len(theme.PALETTE)
+    scale = [[(i + end) / n_colors, theme.color_of(i)] for i in range(n_colors) for end in (0, 1)]
+    roomy = np.diff(edges) >= n_shown / 51
+    strip = {
+        "type": "heatmap",
+        "name": "Clusters",
+        "xaxis": "x3",
+        "x": [0, 1],
+        "y": edges,
+        "z": clusters[:, None] % n_colors,
+        "text": clusters[:, None] + 1,
+        "zmin": -0.5,
+        "zmax": n_colors - 0.5,
+        "colorscale": scale,
+        "showscale": False,
+        "hovertemplate": "Cluster %{text}<extra></extra>",
+    }
+    numbers = {
+        "type": "scatter",
+        "mode": "text",
+        "xaxis": "x3",
+        "x": np.full(roomy.sum(), 0.5),
+        "y": ((edges[1:] + edges[:-1]) / 2)[roomy],
+        "text": [str(cluster + 1) for cluster in clusters[roomy]],
+        "textfont": {"color": "#000", "weight": 600},
+        "hoverinfo": "skip",
+    }
+    return [strip, numbers]

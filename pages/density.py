@@ -1,0 +1,117 @@
+"""The density of one column: a mixture, a kernel estimate, samples from each, and outliers."""
+
+import pandas as pd
+import streamlit as st
+
+from clustering_ui import state
+from clustering_ui.components.chart import chart
+from clustering_ui.controls import control
+from clustering_ui.data import Data
+from clustering_ui.data_picker import data_picker
+from clustering_ui.outlier_panel import load_lab_preset, outliers
+from clustering_ui.panel import job, panel
+from clustering_ui.parameters.kinds import Span
+from clustering_ui.suggested import suggested
+from clustering_ui.text import number
+from clustering_ui.views import density as views
+from clustering_ui.views.density import Column, Fit
+from clustering_ui.views.methods import CURVE_COMPONENTS, criteria_view
+
+GUIDE = """
+A **mixture** adds up a few Gaussians. Each component is drawn times its weight, so the shaded
+curves sum to the dark one. **BIC** and **AIC** charge for every added component, BIC more
+heavily; lower is better.
+
+A **kernel density estimate** puts a Gaussian on every value. A small bandwidth follows the
+noise, and a large one hides narrow peaks. To sample from it, pick a value and add that noise.
+
+An **outlier** is a row that the model finds unlikely. The mixture is refitted after planting, so
+a wide component may learn to expect the outliers, and a row that lands among the others cannot
+be found at all. An absolute threshold depends on the units; a quantile does not, but it always
+flags its share.
+"""
+
+tab = state.current()
+
+
+def choose_column(data: Data) -> Column:
+    names, key = views.numeric_columns(data), "control-density_column"
+    place = tab["density_column"] if tab["density_column"] in names else next(iter(names))
+
+    def choose() -> None:
+        tab["density_column"] = st.session_state[key]
+        # These are in the units of the column that was shown.
+        tab.reset("bandwidth", "plant_spread", "flag_below")
+
+    if len(names) > 1 and "density_column" not in tab.hidden:
+        st.session_state[key] = place
+        st.selectbox(
+            "Column",
+            list(names),
+            format_func=names.__getitem__,
+            key=key,
+            on_change=choose,
+            label_visibility="collapsed",
+            width=220,
+        )
+    return views.column_of(data, place)
+
+
+@panel
+def mixture(column: Column) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        bins = suggested("bins", views.suggested_bins(column))
+    with right:
+        fit = Fit(control("n_components"), tab["fit_seed"])
+    report = job(views.mixture_view, column, fit, bins)
+    most = Fit(max(CURVE_COMPONENTS, fit.n_components), fit.seed)
+    with left:
+        chart("mixture-density", report and report.figure, 400)
+    with right:
+        curves = job(views.criteria, column, most, slow=True)
+        chart("criteria", criteria_view(curves, fit.n_components), 190)
+        if report:
+            with st.container(key="components"):
+                st.table(report.table.map(number), hide_index=True, border="horizontal")
+
+
+@panel
+def kde_and_samples(column: Column) -> None:
+    left, right = st.columns(2, gap="medium")
+    bins = tab["bins"] or views.suggested_bins(column)
+    usual = views.rounded(column.silverman)
+    with left:
+        fit = Fit(control("n_components"), tab["fit_seed"])
+        report = job(views.mixture_view, column, fit, bins)
+        chart("mixture-beside", report and report.figure, 215, link="density")
+        n_draws = control("n_draws")
+    with right:
+        span = Span(views.rounded(usual / 30), views.rounded(usual * 10), logarithmic=True)
+        bandwidth = suggested("bandwidth", usual, span=span, typed=True)
+        chart("kde", job(views.kde_view, column, bandwidth, bins), 215, link="density")
+        seed = control("draw_seed")
+    models = {"mixture": fit, "kde": bandwidth}
+    for side, (name, model) in zip((left, right), models.items(), strict=True):
+        with side:
+            picture = job(views.draws_view, column, model, n_draws, seed, bins, slot=name)
+            chart(f"{name}-draws", picture, 140, link="density")
+
+    def draws() -> str:
+        drawn = {name: views.draws_of(column, m, n_draws, seed) for name, m in models.items()}
+        return str(pd.DataFrame(drawn).to_csv(index=False))
+
+    st.download_button("Download the draws", draws, "draws.csv", "text/csv", on_click="ignore")
+
+
+tab.prefer("mixture-1d")
+data = data_picker(classes=False)
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = control("density_view", width=380)
+    column = choose_column(data)
+    st.space("stretch")
+    if "data" not in tab.hidden:
+        st.button("Lab 4's outliers", on_click=load_lab_preset, help="20 planted, flagged below −9")
+    with st.popover("How to read this"):
+        st.markdown(GUIDE)
+{"mixture": mixture, "kde": kde_and_samples, "outliers": outliers}[view](column)

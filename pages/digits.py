@@ -1,0 +1,116 @@
+"""k-means on handwritten digits, where every centre is itself a picture."""
+
+import math
+
+import streamlit as st
+
+from clustering.data.catalogue import CATALOGUE
+from clustering_ui import state
+from clustering_ui.components.chart import chart
+from clustering_ui.components.mount import Gesture
+from clustering_ui.components.player import player
+from clustering_ui.controls import control
+from clustering_ui.data import built_in
+from clustering_ui.panel import job, panel
+from clustering_ui.parameters.kinds import Span
+from clustering_ui.suggested import suggested
+from clustering_ui.text import for_markdown
+from clustering_ui.views import digits as views
+from clustering_ui.views.digits import Fit
+
+HEIGHT = 450
+GUIDE = """
+Each digit is a point with 64 coordinates, one for each pixel, so a centre is a picture too.
+k-means never sees which digit was meant.
+
+Afterwards each cluster is **named** after its commonest true digit. The share of digits that get
+the right name is the **purity**. It rises with k whatever the clusters are worth, so read it
+beside the **ARI**, which is 0 by chance and 1 when perfect.
+
+One run stops at the first optimum that it meets; the **best fit** searches on. The maps only
+draw the result. t-SNE keeps neighbours together, but its gaps and sizes mean little.
+"""
+
+tab = state.current()
+data = built_in("digits", None, None, None)
+
+
+def choose_fit() -> Fit:
+    """The player's run, or the best fit."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        k = control("digit_k")
+        best = control("digit_fit", width=300) == "best"
+    return Fit(k, "best" if best else tab["digit_start"], tab["fit_seed"])
+
+
+@panel
+def iterations() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        k, start = control("digit_k"), control("digit_start", width=360)
+        # The lab has ten rows. The seed picks any further ones.
+        if start != "lab" or k > len(views.LAB_ROWS):
+            control("fit_seed", span=Span(0, 100))
+        else:
+            st.space("stretch")
+    story = job(views.story, data, Fit(k, start, tab["fit_seed"]), tab.shows_truth)
+    player(story, data.recipe, heights=(420, 230))
+
+
+@panel
+def centres() -> None:
+    fit = choose_fit()
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        chart("centres", job(views.centers_view, data, fit, tab.shows_truth), HEIGHT)
+    with right:
+        pairs = job(views.pairs_view, data, fit, tab.shows_truth, tab["digit_row"])
+        chart("pairs", pairs, HEIGHT - 30)
+        control("digit_row")
+
+
+@panel
+def confusion() -> None:
+    def open_cell(gesture: Gesture) -> None:
+        for slug, place in (("digit_true", gesture.get("y")), ("digit_named", gesture.get("x"))):
+            if isinstance(place, int | float) and math.isfinite(place):
+                tab[slug] = min(9, max(0, round(place)))
+
+    fit = choose_fit()
+    worst = job(views.worst_cell, data, fit) or (0, 0)
+    left, right = st.columns([2, 3], gap="large")
+    with right, st.container(horizontal=True, gap="large"):
+        cell = suggested("digit_true", worst[0]), suggested("digit_named", worst[1])
+    matrix, digits = job(views.confusion_view, data, fit, *cell) or (None, None)
+    with left:
+        chart("confusion", matrix, HEIGHT - 20, on_gesture=open_cell)
+    with right:
+        chart("cell", digits, HEIGHT - 60)
+
+
+@panel
+def maps() -> None:
+    fit, kind = choose_fit(), tab["digit_map"]
+    sides, slow = st.columns(1 + tab.shows_truth, gap="medium"), kind == "tsne"
+    # A slot for each kind, or PCA's picture would stand under t-SNE's name while that is computed.
+    with sides[0]:
+        picture = job(views.map_view, data, kind, fit, tab.shows_truth, slow=slow, slot=kind)
+        chart("map", picture, HEIGHT - 10, link="digits")
+    if tab.shows_truth:
+        with sides[1]:
+            picture = job(views.truth_map, data, kind, slow=slow, slot=kind)
+            chart("truth-map", picture, HEIGHT - 10, link="digits")
+
+
+panels = {"steps": iterations, "centres": centres, "confusion": confusion, "map": maps}
+if not tab.shows_truth:
+    del panels["confusion"]
+with st.container(horizontal=True, vertical_alignment="center"):
+    control("digit_view", only=panels, width=440)
+    if tab["digit_view"] == "map":
+        control("digit_map", width=170)
+    st.space("stretch")
+    with st.popover("How to read this"):
+        st.markdown(GUIDE)
+entry = CATALOGUE["digits"]
+st.caption(for_markdown(f"{entry.about} {data.n_rows:,} rows. Source: {entry.credit}"))
+panels[tab["digit_view"]]()

@@ -1,0 +1,94 @@
+"""A table as colours, with its rows and columns ordered by their dendrograms."""
+
+import math
+
+import streamlit as st
+
+from clustering.algorithms.hierarchy import EUCLIDEAN_LINKAGES, LINKAGES
+from clustering_ui import state
+from clustering_ui.components.chart import chart
+from clustering_ui.components.mount import Gesture
+from clustering_ui.controls import control
+from clustering_ui.data import Data
+from clustering_ui.data_picker import data_picker
+from clustering_ui.figures.heatmap import MOST_NAMED_ROWS
+from clustering_ui.panel import job, panel
+from clustering_ui.parameters.kinds import Span
+from clustering_ui.suggested import suggested
+from clustering_ui.text import for_markdown
+from clustering_ui.views import heatmap as views
+
+HEIGHT, NAMED_ROW_HEIGHT, MARGINS = 520, 9.6, 40
+MOST_CLUSTERS = 12
+GUIDE = """
+Each cell is a number of the table. A dendrogram puts alike rows, or columns, side by side, and
+the further from the cells two branches join, the less alike they are. Any branch could be
+flipped, so neighbours on different branches need not be alike.
+
+Drag the dashed line to cut the tree; the strip shows the clusters. Drag over the cells to zoom.
+
+Correlation distance compares the shape of two rows and ignores their level. Ward and centroid
+linkage need Euclidean distance.
+
+Missing cells are never filled in here. Two rows are compared on the columns that both have, and
+the sum is scaled up to all the columns, as R's `dist` does.
+"""
+
+tab = state.current()
+
+
+def choose_settings(data: Data) -> views.Settings:
+    is_matrix = data.distances is not None
+    distance = "euclidean" if is_matrix else control("distance")
+    linkages = [
+        name for name in LINKAGES if distance == "euclidean" or name not in EUCLIDEAN_LINKAGES
+    ]
+    linkage = control("linkage", only=linkages)
+    usual = "none" if data.prepared.scaling == "none" else "columns"
+    scaling = "none" if is_matrix else suggested("heat_scaling", usual)
+    row_tree = control("row_tree")
+    # The votes' columns are years, which mean most in their own order.
+    column_tree = suggested(
+        "column_tree", tab["data"] != "votes" and len(data.dataset.features) > 2
+    )
+    return views.Settings(scaling, control("transpose"), linkage, distance, row_tree, column_tree)
+
+
+def height_for(cells: views.Cells, settings: views.Settings, named: bool) -> int:
+    """Tall enough for a name on every row, unless there are too many to name."""
+    n_rows = len(cells.values)
+    needed = n_rows * NAMED_ROW_HEIGHT * (1.2 if settings.column_tree else 1) + MARGINS
+    return max(HEIGHT, round(needed)) if named and n_rows <= MOST_NAMED_ROWS else HEIGHT
+
+
+@panel
+def picture(data: Data, settings: views.Settings, named: bool) -> None:
+    n_rows = len(data.dataset.features) if settings.transposed else data.n_rows
+    with st.container(horizontal=True, gap="large"):
+        if settings.row_tree:
+            k = control("n_clusters", span=Span(1, min(MOST_CLUSTERS, n_rows)))
+            control("heat_cluster", span=Span(0, min(k, n_rows)))
+    heatmap = job(views.heatmap_view, data, settings, named, tab["n_clusters"], tab["heat_cluster"])
+
+    def cut(gesture: Gesture) -> None:
+        height = gesture.get("x")
+        if heatmap and heatmap.tree and isinstance(height, int | float) and math.isfinite(height):
+            tab["n_clusters"] = heatmap.tree.count_at(max(0.0, height))
+
+    problems = st.container(key="heatmap-problems")
+    for problem in heatmap.problems if heatmap else ():
+        problems.warning(for_markdown(problem), icon=":material/error:")
+    height = height_for(heatmap.cells, settings, named) if heatmap else HEIGHT
+    chart("heatmap", heatmap and heatmap.figure, height, on_gesture=cut, gestures=())
+
+
+tab.prefer("votes")
+data = data_picker(classes=False)
+left, right = st.columns([1, 5], gap="medium")
+with left:
+    settings = choose_settings(data)
+    named = control("heat_names")
+    with st.popover("How to read this", width="stretch"):
+        st.markdown(GUIDE)
+with right:
+    picture(data, settings, named)
