@@ -7,10 +7,12 @@ once released it keeps its name and its meaning.
 import re
 
 from clustering_ui.parameters import at_work, core, image, judging, preparing, results
+from clustering_ui.parameters import steps
 from clustering_ui.parameters.kinds import Parameter
 
 PARAMETERS: dict[str, Parameter] = {
     **core.ROWS,
+    **steps.ROWS,
     **results.ROWS,
     **at_work.ROWS,
     **image.ROWS,

@@ -1,0 +1,1 @@
+"""The downloads: the labelled table, the report and the script."""

@@ -1,0 +1,52 @@
+"""The download buttons. Nothing is made until one is pressed."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from clustering_ui.export.report import as_report
+from clustering_ui.export.script import as_script, data_filename
+from clustering_ui.export.subject import Subject
+from clustering_ui.export.table import MOST_WORKBOOK_CELLS, as_csv, as_workbook, fits_workbook
+from clustering_ui.text import for_markdown
+
+TABLE = "Every row of your table as it was, with its cluster and silhouette."
+
+
+def download_buttons(subject: Subject) -> None:
+    stem, fits = subject.stem, fits_workbook(subject)
+    too_large = f"Workbooks are limited to {MOST_WORKBOOK_CELLS:,} cells. Take the CSV instead."
+    script = "Repeats this analysis with pandas, SciPy and scikit-learn."
+    if file := data_filename(subject):
+        source = "" if subject.table else "the CSV download, "
+        script += f" Run it in the same folder as {source}{for_markdown(file)}."
+    report = "One HTML file with the figures, the settings and the verdict. It opens offline."
+    downloads = [
+        ("CSV", as_csv, subject.csv_name, TABLE),
+        ("Excel", as_workbook, f"{stem}-clusters.xlsx", TABLE if fits else too_large),
+        ("Report", as_report, f"{stem}-report.html", report),
+        ("Python script", as_script, f"{stem}-clusters.py", script),
+    ]
+    for label, make, filename, about in downloads:
+        st.download_button(
+            label,
+            _deferred(make, subject),
+            filename,
+            key=f"download-{filename.rpartition('.')[2]}",
+            help=about,
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=make is as_workbook and not fits,
+        )
+
+
+def _deferred(make: Callable[[Subject], bytes], subject: Subject) -> Callable[[], bytes]:
+    def download() -> bytes:
+        try:
+            return make(subject)
+        except Exception as error:
+            # Streamlit logs a failure with its message, which might quote the user's data.
+            bare = RuntimeError(f"Unexpected {type(error).__name__}")
+            raise bare.with_traceback(error.__traceback__) from None
+
+    return download
