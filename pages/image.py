@@ -17,7 +17,7 @@ from clustering_ui.pictures import Picture
 from clustering_ui.views import image as views
 
 SIDES = ("palette", "versus")
-PICTURE_HEIGHT, CUBE_HEIGHT = 320, 320
+PICTURE_HEIGHT = 320
 SEEDS = Span(0, 50)
 EXPLANATION = """
 Each pixel is a point in the cube of red, green and blue. k-means finds `n_colors` centres among
@@ -64,17 +64,17 @@ def downloads(picture: Picture, side: str, how: views.Reduction) -> None:
 
 
 def details(picture: Picture, settled: dict[str, views.Reduction]) -> None:
-    first = settled[SIDES[0]]
-    original = job(views.original_measures, picture, slow=True)
+    # The figures are asked for first: the table needs whole PNG files, which take longer.
+    cube = job(views.cube_view, picture, settled[SIDES[0]], slow=True)
+    errors = {s: job(views.error_view, picture, settled[s], slow=True, slot=s) for s in SIDES}
     measures = [job(views.reduced_measures, picture, settled[s], slow=True, slot=s) for s in SIDES]
-    st.html(views.measures_table([original, *measures]))
-    cube, *columns = st.columns(3)
-    with cube:
-        chart("cube", job(views.cube_view, picture, first, slow=True), CUBE_HEIGHT)
+    st.html(views.measures_table([job(views.original_measures, picture, slow=True), *measures]))
+    first, *columns = st.columns(3)
+    with first:
+        chart("cube", cube, PICTURE_HEIGHT)
     for side, column, measured in zip(SIDES, columns, measures, strict=True):
         with column:
-            errors = job(views.error_view, picture, settled[side], slow=True, slot=side)
-            chart(f"{side}-errors", errors, PICTURE_HEIGHT, link="pictures")
+            chart(f"{side}-errors", errors[side], PICTURE_HEIGHT, link="pictures")
             with st.expander("Hex values and shares"):
                 st.html(measured.swatches if measured else "Working…")
 

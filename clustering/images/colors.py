@@ -1,7 +1,7 @@
 """The distinct colours of a picture, with their counts, and histograms of them.
 
-A colour's *key* interleaves the bits of its channels. In key order, the colours of any cell of
-the RGB cube lie side by side, so a histogram of any fineness is one pass over the colours. One
+A colour's *key* interleaves the bits of its channels, so each bit halves a cell of the RGB cube.
+In key order a cell's colours lie side by side, and a histogram is a set of cuts in that list. One
 bit per possible key records which occur, and counting those bits gives a colour's row.
 """
 
@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from clustering.arrays import Floats, Integers
+from clustering.arrays import Floats, Mask
 from clustering.errors import InputError
 from clustering.kernels import kernel
 
@@ -52,10 +52,10 @@ class ColorTable:
         return self.pixels[..., 3] if self.pixels.shape[-1] == 4 else None
 
     def histogram(self, most_cells: int) -> tuple[Floats, Floats]:
-        """The mean colour and pixel count of each cell, on the finest grid within `most_cells`."""
-        dropped_bits = int(np.argmax(self._cell_counts <= most_cells))
-        n_cells = int(self._cell_counts[dropped_bits])
-        return _merge(self.colors, self.counts, dropped_bits, n_cells)
+        """Up to `most_cells` cells, finest where pixels crowd: their mean colours and counts."""
+        n_uncut = len(self.colors) - most_cells
+        bar = np.partition(self._spreads, n_uncut)[n_uncut] if n_uncut > 0 else 0.0
+        return _merge(self.colors, self.counts, self._spreads > bar)
 
     def sample(self, size: int, random: np.random.Generator) -> Bytes:
         """The colours of `size` visible pixels, or of all if there are fewer."""
@@ -69,9 +69,8 @@ class ColorTable:
         return values.reshape(self.pixels.shape[:-1])
 
     @cached_property
-    def _cell_counts(self) -> Integers:
-        """How many cells are occupied once 0, 1, 2, … low bits of the keys are dropped."""
-        return 1 + np.cumsum(_highest_changes(self.colors)[::-1])[::-1]
+    def _spreads(self) -> NDArray[np.float32]:
+        return _cell_spreads(self.colors, self.counts)
 
 
 def _as_pixels(pixels: ArrayLike) -> Bytes:
@@ -149,31 +148,48 @@ def _look_up(pixels: Bytes, present: Words, rows_before: Words, per_color: Bytes
 
 
 @kernel
-def _highest_changes(colors: Bytes) -> Integers:
-    """For each bit, how many neighbouring keys differ there and nowhere higher."""
-    changes = np.zeros(KEY_BITS + 1, np.int64)
-    previous = _key(colors[0, 0], colors[0, 1], colors[0, 2])
-    for i in range(1, len(colors)):
-        key = _key(colors[i, 0], colors[i, 1], colors[i, 2])
-        bit = 0
-        while (key ^ previous) >> (bit + 1):
-            bit += 1
-        changes[bit] += 1
-        previous = key
-    return changes
+def _cell_spreads(colors: Bytes, counts: Words) -> NDArray[np.float32]:
+    """For each colour, the sum of squares within the smallest cell that also holds the next.
+
+    Cutting the list of colours wherever this is large halves the cells that most need it.
+    """
+    spreads = np.zeros(len(colors), np.float32)
+    # Lower halves that wait for their upper half: their moments, last row and bits that differ.
+    moments = np.empty((KEY_BITS + 1, 5))
+    ends, changes = np.empty(KEY_BITS + 1, np.int64), np.empty(KEY_BITS + 1, np.int64)
+    depth, key = 0, _key(colors[0, 0], colors[0, 1], colors[0, 2])
+    for i in range(len(colors)):
+        following = 1 << KEY_BITS
+        if i + 1 < len(colors):
+            following = _key(colors[i + 1, 0], colors[i + 1, 1], colors[i + 1, 2])
+        change, key, mass = key ^ following, following, float(counts[i])
+        red, green, blue = mass * colors[i, 0], mass * colors[i, 1], mass * colors[i, 2]
+        squares = red * colors[i, 0] + green * colors[i, 1] + blue * colors[i, 2]
+        while depth and changes[depth - 1] < change:
+            depth -= 1
+            red += moments[depth, 0]
+            green += moments[depth, 1]
+            blue += moments[depth, 2]
+            squares += moments[depth, 3]
+            mass += moments[depth, 4]
+            spreads[ends[depth]] = squares - (red * red + green * green + blue * blue) / mass
+        moments[depth, 0], moments[depth, 1], moments[depth, 2] = red, green, blue
+        moments[depth, 3], moments[depth, 4] = squares, mass
+        ends[depth], changes[depth] = i, change
+        depth += 1
+    return spreads
 
 
 @kernel
-def _merge(colors: Bytes, counts: Words, dropped_bits: int, n_cells: int) -> tuple[Floats, Floats]:
+def _merge(colors: Bytes, counts: Words, cut_after: Mask) -> tuple[Floats, Floats]:
+    n_cells = 1 + np.count_nonzero(cut_after)
     means, weights = np.zeros((n_cells, 3)), np.zeros(n_cells)
-    cell = previous = -1
+    cell = 0
     for i in range(len(colors)):
-        prefix = _key(colors[i, 0], colors[i, 1], colors[i, 2]) >> dropped_bits
-        cell += prefix != previous
-        previous = prefix
         weights[cell] += counts[i]
         for j in range(3):
             means[cell, j] += float(counts[i]) * colors[i, j]
+        cell += cut_after[i]
     for cell in range(n_cells):
         for j in range(3):
             means[cell, j] /= weights[cell]

@@ -7,9 +7,11 @@ from clustering.algorithms.center_search import CenterSearch
 from clustering.images.colors import Bytes, ColorTable
 
 # The search for good centres runs on a coarse histogram, and a few last steps on a fine one.
-COARSE_CELLS, COARSE_CELLS_PER_COLOR = 1500, 16
-FINE_CELLS = 25_000
-SEARCH_STEPS, POLISH_STEPS = 20, 8
+COARSE_CELLS, COARSE_CELLS_PER_COLOR = 1000, 16
+FINE_CELLS = 10_000
+SEARCH_STEPS, POLISH_STEPS = 4, 10
+# Small palettes have deep local optima and cheap searches. This is colours × searches.
+SEARCH_BUDGET, MOST_SEARCHES = 48, 3
 # Pillow's median cut slows down with the number of colours, so it sees at most these pixels.
 MEDIAN_CUT_PIXELS = 50_000
 
@@ -20,7 +22,9 @@ def kmeans_palette(table: ColorTable, n_colors: int, random: np.random.Generator
         return table.colors
     cells = table.histogram(COARSE_CELLS + COARSE_CELLS_PER_COLOR * n_colors)
     coarse = CenterSearch(*cells, max_iter=SEARCH_STEPS)
-    found = coarse.refine(coarse.best_of_starts(n_colors, 1, random), random)
+    n_searches = int(np.clip(SEARCH_BUDGET // n_colors, 1, MOST_SEARCHES))
+    starts = (coarse.best_of_starts(n_colors, 1, random) for _ in range(n_searches))
+    found = min((coarse.refine(start, random) for start in starts), key=lambda run: run.cost)
     fine = CenterSearch(*table.histogram(FINE_CELLS), max_iter=POLISH_STEPS, tol=0.0)
     return np.rint(fine.run(found.centers).centers).astype(np.uint8)
 

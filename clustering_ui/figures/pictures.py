@@ -1,7 +1,6 @@
 """Pictures, shown without loss, with their palettes and their errors."""
 
 import base64
-from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -9,13 +8,12 @@ from PIL import Image
 from clustering.arrays import Floats
 from clustering.images.colors import Bytes
 from clustering.images.png import FAST, indexed_image, png_of
-from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
 
 # One scale for every error map, so that maps can be compared. Lightness rises all along it.
 LARGEST_ERROR = 48
 ERROR_COLORS = np.array(
-    [(8, 6, 20), (84, 24, 120), (188, 56, 104), (250, 140, 60), (255, 250, 190)], np.uint8
+    [(8, 6, 20), (84, 24, 120), (188, 56, 104), (250, 140, 60), (250, 226, 90)], np.uint8
 )
 # A strip's colour is labelled if it has at least this share of the pixels.
 LABELLED_SHARE = 0.13
@@ -29,7 +27,7 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if share >= 0.001 else "<0.1%"
 
 
-def picture_plot(image: Image.Image, size: tuple[int, int], hover: str = "RGB %{color}") -> Figure:
+def picture_plot(image: Image.Image, size: tuple[int, int]) -> Figure:
     """`image` stretched over `size` pixels, above a band that is left for a palette."""
     step_x, step_y = size[0] / image.width, size[1] / image.height
     trace = {
@@ -39,7 +37,7 @@ def picture_plot(image: Image.Image, size: tuple[int, int], hover: str = "RGB %{
         "dx": step_x,
         "y0": step_y / 2,
         "dy": step_y,
-        "hovertemplate": hover + "<extra></extra>",
+        "hovertemplate": "RGB %{color}<extra></extra>",
     }
     layout = {
         "xaxis": {"visible": False},
@@ -69,7 +67,7 @@ def with_palette(picture: Figure, palette: Bytes, shares: Floats) -> Figure:
         "xaxis": "x2",
         "yaxis": "y2",
     }
-    fixed: dict[str, Any] = {"visible": False, "fixedrange": True, "range": [0, 1]}
+    fixed = {"visible": False, "fixedrange": True, "range": [0, 1]}
     axes = {"xaxis2": fixed | {"anchor": "y2"}, "yaxis2": fixed | {"domain": [0, 0.09]}}
     return picture.but(data=[*picture.data, strip], layout=picture.layout | axes)
 
@@ -79,7 +77,7 @@ def error_map(errors: Floats, size: tuple[int, int]) -> Figure:
     stops = np.linspace(0, LARGEST_ERROR, len(ERROR_COLORS))
     scale = [np.interp(np.arange(LARGEST_ERROR + 1), stops, channel) for channel in ERROR_COLORS.T]
     levels = np.minimum(np.rint(errors), LARGEST_ERROR).astype(np.uint8)
-    picture = picture_plot(indexed_image(levels, np.column_stack(scale).astype(np.uint8)), size, "")
+    picture = picture_plot(indexed_image(levels, np.column_stack(scale).astype(np.uint8)), size)
     labels = [f"{stop:g}" for stop in stops[:-1]] + [f"{LARGEST_ERROR} or more"]
     key = [KeyEntry("■", *entry) for entry in zip(hex_codes(ERROR_COLORS), labels, strict=True)]
     trace = picture.data[0] | {"hoverinfo": "skip", "hovertemplate": ""}
@@ -89,7 +87,7 @@ def error_map(errors: Floats, size: tuple[int, int]) -> Figure:
 def palette_list(palette: Bytes, shares: Floats) -> str:
     """HTML: every colour with its hex value and its share."""
     items = "".join(
-        f'<li><i style="background:{code};border-color:{theme.GREY}"></i>'
+        f'<li><i style="background:{code}"></i>'
         f"<code>{code}</code> {percent(share).replace('<', '&lt;')}</li>"
         for code, share in zip(hex_codes(palette), shares, strict=True)
     )

@@ -50,7 +50,7 @@ ROWS: dict[str, Parameter] = {
         1000,
         per_data=False,
         low=10,
-        high=1_000_000,
+        high=100_000,
         span=Span(10, 100_000, logarithmic=True),
     ),
 }

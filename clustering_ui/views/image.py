@@ -87,7 +87,7 @@ def error_view(picture: Picture, how: Reduction) -> Figure:
     typical = number(round(math.sqrt(result.mse), 1))
     return figures.error_map(errors, picture.size).but(
         title=f"Error: {how.name}",
-        caption=f"A channel is typically off by {typical} of 255, and most where bright.",
+        caption=f"A channel is typically off by {typical} of 255. Lighter is worse.",
     )
 
 
