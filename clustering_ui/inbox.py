@@ -10,10 +10,10 @@ from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.state import State
 from clustering_ui.upload import File, Upload
 
-# Settings that are distances between rows, and so mean nothing once the features change.
-LENGTHS = ("eps",)
+# Settings that are in the features' units, and so mean nothing once the features change.
+LENGTHS = ("eps", "bandwidth", "flag_below")
 # Settings that name a feature by its position.
-POSITIONS = ("across", "up")
+POSITIONS = ("across", "up", "density_column")
 
 
 @dataclass(frozen=True, eq=False)

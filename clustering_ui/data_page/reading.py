@@ -63,7 +63,9 @@ def reading(file: File, table: Table | None, sheets: tuple[str, ...]) -> None:
     if kind is None or (table is None and kind != "text" and not sheets):
         return
     used = file.options if table is None else table.options
-    with st.expander("Correct how the file is read", expanded=table is None, key="reading"):
+    # It opens for a failed read, and stays open while the user goes on correcting that file.
+    is_open = table is None or replace(file.options, missing=()) != ReadOptions()
+    with st.expander("Correct how the file is read", is_open, key=f"reading-{inbox().n_files}"):
         if kind == "text":
             st.code(first_lines(file.content, used.encoding), language=None, line_numbers=True)
         with st.container(horizontal=True, vertical_alignment="bottom", key="reading-choices"):

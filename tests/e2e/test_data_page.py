@@ -14,6 +14,9 @@ MESSY = "\r\n".join(["Kunden 2026", "", f"Name;Größe;Umsatz;{HOSTILE};Region",
 
 
 def select(lab, key, label):
+    # Scrolling closes an open list, so get it over with first.
+    lab.part(key).scroll_into_view_if_needed()
+    lab.settle()
     lab.part(key).get_by_role("combobox").fill(label)
     lab.page.get_by_role("option", name=label, exact=True).click()
     lab.settle()
@@ -42,6 +45,10 @@ def test_a_messy_upload_is_corrected_explored_and_private(new_lab):
     assert "40 rows, 3 features, standardised" in summary(lab)
     assert HOSTILE in lab.part("roles").inner_text().replace("\u2060", "")
     assert lab.part("data-page").locator("img").count() == 0
+
+    held = lab.page.request.get(f"{lab.url}/_stcore/metrics")
+    assert held.ok
+    assert "UploadedFileManager" not in held.text()
 
     lab.press("Treat −200 as missing")
     view(lab, "Two features")
