@@ -10,6 +10,7 @@ from clustering_ui import state
 from clustering_ui.components.chart import chart
 from clustering_ui.components.mount import Gesture
 from clustering_ui.controls import control
+from clustering_ui.figures.density import lowest_drawn
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Span
@@ -65,7 +66,7 @@ def outliers(column: Column) -> None:
             tab["flag_percent"] = views.rounded(100 * float(np.mean(scores < level)), 4)
 
     with picture:
-        chart("likelihoods", result and result.figure, 420, on_gesture=drag, gestures=())
+        chart("likelihoods", result.figure if result else None, 420, on_gesture=drag, gestures=())
     if result:
         with results, st.container(key="outcomes"):
             st.markdown("\n\n".join(f"**{head}**  \n{rows}" for head, rows in result.lists.items()))
@@ -89,5 +90,5 @@ def _threshold(scores: Floats | None) -> float | None:
         chosen: float | None = state.current()["flag_below"]
         return chosen
     level = round(float(np.quantile(scores, state.current()["flag_percent"] / 100)), 2)
-    span = Span(math.floor(scores.min()), math.ceil(scores.max()), 0.05)
+    span = Span(math.floor(lowest_drawn(scores)), math.ceil(scores.max()), 0.05)
     return float(suggested("flag_below", level, span=span, typed=True))

@@ -19,7 +19,7 @@ from clustering_ui.views.methods import CURVE_COMPONENTS, criteria_view
 
 GUIDE = """
 A **mixture** adds up a few Gaussians. Each component is drawn times its weight, so the shaded
-curves sum to the dark one. **BIC** and **AIC** charge for every added component, BIC more
+curves sum to the outline. **BIC** and **AIC** charge for every added component, BIC more
 heavily; lower is better.
 
 A **kernel density estimate** puts a Gaussian on every value. A small bandwidth follows the
@@ -67,7 +67,7 @@ def mixture(column: Column) -> None:
     report = job(views.mixture_view, column, fit, bins)
     most = Fit(max(CURVE_COMPONENTS, fit.n_components), fit.seed)
     with left:
-        chart("mixture-density", report and report.figure, 400)
+        chart("mixture-density", report.figure if report else None, 400)
     with right:
         curves = job(views.criteria, column, most, slow=True)
         chart("criteria", criteria_view(curves, fit.n_components), 190)
@@ -84,7 +84,7 @@ def kde_and_samples(column: Column) -> None:
     with left:
         fit = Fit(control("n_components"), tab["fit_seed"])
         report = job(views.mixture_view, column, fit, bins)
-        chart("mixture-beside", report and report.figure, 215, link="density")
+        chart("mixture-beside", report.figure if report else None, 215, link="density")
         n_draws = control("n_draws")
     with right:
         span = Span(views.rounded(usual / 30), views.rounded(usual * 10), logarithmic=True)

@@ -90,14 +90,14 @@ def confusion() -> None:
 @panel
 def maps() -> None:
     fit, kind = choose_fit(), tab["digit_map"]
-    sides, slow = st.columns(1 + tab.shows_truth, gap="medium"), kind == "tsne"
-    # A slot for each kind, or PCA's picture would stand under t-SNE's name while that is computed.
+    ready = kind == "pca" or job(views.tsne_places, data, slow=True) is not None
+    sides = st.columns(1 + tab.shows_truth, gap="medium")
     with sides[0]:
-        picture = job(views.map_view, data, kind, fit, tab.shows_truth, slow=slow, slot=kind)
+        picture = job(views.map_view, data, kind, fit, tab.shows_truth) if ready else None
         chart("map", picture, HEIGHT - 10, link="digits")
     if tab.shows_truth:
         with sides[1]:
-            picture = job(views.truth_map, data, kind, slow=slow, slot=kind)
+            picture = job(views.truth_map, data, kind) if ready else None
             chart("truth-map", picture, HEIGHT - 10, link="digits")
 
 

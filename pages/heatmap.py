@@ -11,15 +11,13 @@ from clustering_ui.components.mount import Gesture
 from clustering_ui.controls import control
 from clustering_ui.data import Data
 from clustering_ui.data_picker import data_picker
-from clustering_ui.figures.heatmap import MOST_NAMED_ROWS
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.kinds import Span
 from clustering_ui.suggested import suggested
 from clustering_ui.text import for_markdown
 from clustering_ui.views import heatmap as views
 
-HEIGHT, NAMED_ROW_HEIGHT, MARGINS = 520, 9.6, 40
-MOST_CLUSTERS = 12
+MOST_CLUSTERS, MOST_DRAGGED = 12, 50
 GUIDE = """
 Each cell is a number of the table. A dendrogram puts alike rows, or columns, side by side, and
 the further from the cells two branches join, the less alike they are. Any branch could be
@@ -54,32 +52,34 @@ def choose_settings(data: Data) -> views.Settings:
     return views.Settings(scaling, control("transpose"), linkage, distance, row_tree, column_tree)
 
 
-def height_for(cells: views.Cells, settings: views.Settings, named: bool) -> int:
-    """Tall enough for a name on every row, unless there are too many to name."""
-    n_rows = len(cells.values)
-    needed = n_rows * NAMED_ROW_HEIGHT * (1.2 if settings.column_tree else 1) + MARGINS
-    return max(HEIGHT, round(needed)) if named and n_rows <= MOST_NAMED_ROWS else HEIGHT
-
-
 @panel
 def picture(data: Data, settings: views.Settings, named: bool) -> None:
     n_rows = len(data.dataset.features) if settings.transposed else data.n_rows
     with st.container(horizontal=True, gap="large"):
         if settings.row_tree:
             k = control("n_clusters", span=Span(1, min(MOST_CLUSTERS, n_rows)))
-            control("heat_cluster", span=Span(0, min(k, n_rows)))
-    heatmap = job(views.heatmap_view, data, settings, named, tab["n_clusters"], tab["heat_cluster"])
+            control("heat_cluster", only=[str(c) for c in range(min(k, n_rows) + 1)], width=170)
+    cluster = int(tab["heat_cluster"])
+    heatmap = job(views.heatmap_view, data, settings, named, tab["n_clusters"], cluster)
 
     def cut(gesture: Gesture) -> None:
         height = gesture.get("x")
         if heatmap and heatmap.tree and isinstance(height, int | float) and math.isfinite(height):
-            tab["n_clusters"] = heatmap.tree.count_at(max(0.0, height))
+            tab["n_clusters"] = min(MOST_DRAGGED, heatmap.tree.count_at(max(0.0, height)))
 
     problems = st.container(key="heatmap-problems")
     for problem in heatmap.problems if heatmap else ():
         problems.warning(for_markdown(problem), icon=":material/error:")
-    height = height_for(heatmap.cells, settings, named) if heatmap else HEIGHT
-    chart("heatmap", heatmap and heatmap.figure, height, on_gesture=cut, gestures=())
+    figure, height = (heatmap.figure, heatmap.height) if heatmap else (None, views.HEIGHT)
+    chart("heatmap", figure, height, on_gesture=cut, gestures=())
+    if heatmap and heatmap.tree and not settings.transposed:
+        st.download_button(
+            "Download each row's cluster",
+            lambda: views.membership(heatmap).to_csv(index=False),
+            "heatmap-clusters.csv",
+            "text/csv",
+            on_click="ignore",
+        )
 
 
 tab.prefer("votes")

@@ -98,7 +98,7 @@ def _apart(points: Floats, present: Floats, i: int, j: int, metric: int) -> floa
             widest = max(widest, present[i, c] * present[j, c] * abs(points[i, c] - points[j, c]))
         return widest
     total *= n_columns / shared
-    return total**0.5 if metric == _EUCLIDEAN else total
+    return float(np.sqrt(total)) if metric == _EUCLIDEAN else total
 
 
 @kernel

@@ -7,9 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms.density import as_values
+from clustering.algorithms.mixture import Components, Mixture
 from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
 from clustering.validation import positive_number, whole_number
+
+# A component describes no group if it holds only a handful of rows, or one rare value.
+HANDFUL_ROWS, HANDFUL_SHARE, RARE_SHARE = 4.5, 0.1, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,20 @@ def plant_outliers(x: ArrayLike, count: int, spread: float, *, seed: int = 0) ->
         rows = np.union1d(rows, random.choice(others, count - len(rows), replace=False))
     values[rows] += positive_number("spread", spread) * random.randn(count)
     return Planted(values, rows)
+
+
+def without_strays(mixture: Mixture, values: Floats) -> Components:
+    """The mixture fitted to `values`, less any components that have closed round stray rows.
+
+    EM gives a far value a spike of its own, which would make it the likeliest row of all.
+    """
+    weights = mixture.weights
+    one_value = [len(np.unique(values[mixture.labels == c])) == 1 for c in range(len(weights))]
+    stray = (weights * len(values) < HANDFUL_ROWS) & (weights < HANDFUL_SHARE)
+    stray |= np.array(one_value) & (weights < RARE_SHARE)
+    kept = ~stray | (weights == weights.max())
+    shares = weights[kept] / weights[kept].sum()
+    return Components(shares, mixture.means[kept], mixture.covariances[kept])
 
 
 def flag_outliers(

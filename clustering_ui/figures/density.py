@@ -14,11 +14,13 @@ from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
 from clustering_ui.figures.overlays import rule
 from clustering_ui.figures.scatter import MOST_SVG_POINTS
-from clustering_ui.text import count, for_plotly
+from clustering_ui.text import count, for_plotly, number
 
 GRID_POINTS = 500
 # Ordinary rows all lie on one curve, so a few hundred show it. Flagged ones are what matters.
 MOST_ORDINARY, MOST_MARKED = MOST_SVG_POINTS, 1000
+# One wild value can score millions below the rest, which would flatten the picture.
+DEEPEST = 40
 BAR_COLOR = theme.translucent(theme.GREY, 0.4)
 # Each outcome's colour, marker and the marker's character in the legend.
 OUTCOMES = {
@@ -88,13 +90,18 @@ def mixture_plot(
     grid = histogram.grid(np.ravel(means + np.linspace(-4, 4, 33)[:, None] * spreads))
     parts = mixture.weights[:, None] * norm.pdf(grid, means[:, None], spreads[:, None])
     picture = density_plot(histogram, column, grid, parts.sum(axis=0))
-    shaded, labels, top = [], [], picture.layout["yaxis"]["range"][1]
+    shaded, top = [], picture.layout["yaxis"]["range"][1]
+    labels: list[dict[str, Any]] = []
     for component in np.argsort(numbers):
         shown, part = int(numbers[component]), parts[component]
         color = theme.color_of(shown)
         trace = line(grid, part, f"Component {shown + 1}", color=color, width=1.5)
         shaded.append(trace | {"fill": "tozeroy", "fillcolor": theme.translucent(color, 0.3)})
-        peak = {"x": grid[part.argmax()], "y": min(part.max(), 0.9 * top), "yshift": 9}
+        peak: dict[str, Any] = {
+            "x": grid[part.argmax()],
+            "y": min(part.max(), 0.9 * top),
+            "yshift": 9,
+        }
         font = {"color": color, "size": 14}
         labels.append(peak | {"text": f"<b>{shown + 1}</b>", "font": font, "showarrow": False})
     bars, curve = picture.data
@@ -121,10 +128,15 @@ def outcomes(flags: Flags) -> dict[str, Integers]:
     return {"found": flags.found, "missed": flags.missed, "false alarms": flags.false_alarms}
 
 
+def lowest_drawn(scores: Floats) -> float:
+    return max(float(scores.min()), float(np.median(scores)) - DEEPEST)
+
+
 def likelihood_plot(
     values: Floats, scores: Floats, rows: Integers, column: str, flags: Flags
 ) -> Figure:
     """`rows` gives each value's place in the table."""
+    heights = np.maximum(scores, lowest_drawn(scores))
 
     def points(name: str, chosen: Integers, most: int, **marker: Any) -> Trace:
         chosen = _spread_out(values, chosen, most)
@@ -133,12 +145,13 @@ def likelihood_plot(
             "mode": "markers",
             "name": name,
             "x": values[chosen],
-            "y": scores[chosen],
+            "y": heights[chosen],
+            "hovertext": [number(score) for score in scores[chosen].tolist()],
             "customdata": rows[chosen],
             "text": rows[chosen] + 1,
             "marker": marker,
             "hovertemplate": f"Row %{{text}}, {name}<br>value %{{x:.5~g}}"
-            "<br>log-likelihood %{y:.4~g}<extra></extra>",
+            "<br>log-likelihood %{hovertext}<extra></extra>",
         }
 
     groups = outcomes(flags)
@@ -153,16 +166,18 @@ def likelihood_plot(
         )
         key.append(KeyEntry(glyph, color, name))
 
-    layout = titled(for_plotly(column), "log-likelihood")
-    margin = 0.08 * (float(np.ptp(scores)) or 1.0)
-    low, high = float(scores.min()) - margin, float(scores.max()) + margin
-    # The range must hold still under a drag, so it grows only for a threshold typed outside it.
-    low = low if flags.threshold > low - margin / 8 else flags.threshold - margin
-    high = high if flags.threshold < high + margin / 8 else flags.threshold + margin
+    room = 0.04 * float(np.ptp(values))
+    across = [float(values.min()) - room, float(values.max()) + room]
+    margin = 0.08 * (float(np.ptp(heights)) or 1.0)
+    low, high = float(heights.min()) - margin, float(heights.max()) + margin
+    layout = titled(for_plotly(column), "log-likelihood", range=across)
     layout["yaxis"]["range"] = [low, high]
     layout["shapes"] = [rule("y", flags.threshold)]
-    n_drawn = sum(len(trace["x"]) for trace in traces)
-    notes = [f"{n_drawn:,} of {len(values):,} rows are drawn."] * (n_drawn < len(values))
+    notes = []
+    if sum(len(trace["x"]) for trace in traces) < len(values):
+        notes.append("Points that overlap are drawn once.")
+    if n_deeper := int((scores < heights).sum()):
+        notes.append(f"Drawn at the bottom, but far below it: {count(n_deeper, 'row')}.")
     handle = {"y": float(np.clip(flags.threshold, low, high)), "label": "Threshold"}
     return Figure(traces, layout, notes=tuple(notes), key=key, handles=[handle])
 

@@ -65,10 +65,9 @@ def center_mosaic(centers: Floats, names: Integers | None) -> Figure:
 
 
 def center_label(cluster: int, names: Integers | None) -> str:
-    named = names is not None and names[cluster] >= 0
-    return f"#{cluster + 1}" + (
-        f" <b>“{names[cluster]}”</b>" if named and names is not None else ""
-    )
+    if names is None or names[cluster] < 0:
+        return f"#{cluster + 1}"
+    return f"#{cluster + 1} <b>“{names[cluster]}”</b>"
 
 
 def confusion_plot(confusion: Integers, truth: int, guess: int) -> Figure:
@@ -88,7 +87,7 @@ def confusion_plot(confusion: Integers, truth: int, guess: int) -> Figure:
         "ygap": 1,
         "hovertemplate": "true %{y}, named %{x}: %{customdata}<extra></extra>",
     }
-    axis = {"dtick": 1, "showgrid": False, "fixedrange": True}
+    axis = {"dtick": 1, "showgrid": False, "fixedrange": True, "ticks": ""}
     ends = [-0.55, len(confusion) - 0.45]
     frame = {"x0": guess - 0.5, "x1": guess + 0.5, "y0": truth - 0.5, "y1": truth + 0.5}
     layout = {

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clustering.algorithms.tree_layout import TreeLayout
-from clustering.arrays import Floats, Integers
+from clustering.arrays import Floats, Integers, Mask
 from clustering.data.cells import band_means
 from clustering_ui.figures import theme
 from clustering_ui.figures.dendrogram import branches
@@ -18,8 +18,7 @@ from clustering_ui.text import for_plotly
 
 # More rows or columns than a screen has pixels for are averaged into bands.
 MOST_ROW_BANDS, MOST_COLUMN_BANDS = 500, 150
-MOST_NAMED_ROWS, MOST_NAMED_COLUMNS = 150, 70
-MOST_CROSSES = 1000
+MOST_CROSSES, MOST_CROSSED_ROWS = 1000, 100
 DIVERGING = [[0, "#1b5fa8"], [0.25, "#7fb2dc"], [0.5, "#f7f7f7"], [0.75, "#f0a868"], [1, "#b3400a"]]
 # Standard deviations at which the colours of scaled cells stop, so that one outlier pales nothing.
 SCALED_LIMIT = 3.0
@@ -33,9 +32,10 @@ class Side:
     edges: Floats
     names: list[str]
     band: int
+    labelled: bool
 
     @classmethod
-    def of(cls, names: Sequence[str], first: int, most: int) -> "Side":
+    def of(cls, names: Sequence[str], first: int, most: int, labelled: bool) -> "Side":
         band = math.ceil(len(names) / most)
         starts = np.arange(0, len(names), band)
         words = [
@@ -43,19 +43,21 @@ class Side:
             for start in starts.tolist()
             for n_more in [min(band, len(names) - start) - 1]
         ]
-        return cls(first + np.append(starts, len(names)) - 0.5, words, band)
+        return cls(first + np.append(starts, len(names)) - 0.5, words, band, labelled)
 
     @property
     def middles(self) -> Floats:
         return (self.edges[1:] + self.edges[:-1]) / 2
 
-    def axis(self, labelled: bool) -> dict[str, Any]:
+    def axis(self) -> dict[str, Any]:
         """Hover text comes from the ticks, so they are there even when not shown."""
         return {
             "range": [self.edges[0], self.edges[-1]],
             "tickvals": self.middles,
             "ticktext": self.names,
-            "showticklabels": labelled,
+            "showticklabels": self.labelled,
+            "ticks": "",
+            "ticklabeloverflow": "allow",
             "tickfont": {"size": 11 if len(self.names) <= 35 else 10},
             "showgrid": False,
             "automargin": True,
@@ -69,7 +71,6 @@ def cell_plot(
     limits: tuple[float, float],
     *,
     scaled: bool,
-    named: bool,
 ) -> Figure:
     """The cells alone, on axes x2 and y. `limits` are the least and greatest of the whole table."""
     z = band_means(band_means(cells, rows.band).T, columns.band).T
@@ -82,7 +83,15 @@ def cell_plot(
     for side, noun in ((rows, "rows"), (columns, "columns")):
         notes += [f"Each band averages {side.band:,} neighbouring {noun}."] * (side.band > 1)
     place = {"type": "heatmap", "x": columns.edges, "y": rows.edges, "xaxis": "x2"}
-    bar = {"x": 0, "xanchor": "right", "thickness": 10, "len": 0.5, "outlinewidth": 0, "xpad": 4}
+    bar = {
+        "x": 0,
+        "xref": "container",
+        "xanchor": "left",
+        "thickness": 10,
+        "len": 0.5,
+        "outlinewidth": 0,
+        "xpad": 4,
+    }
     traces = [
         place
         | {
@@ -101,19 +110,16 @@ def cell_plot(
         traces += _missing(np.isnan(z), rows, columns, place)
         key.append(KeyEntry("☒", theme.GREY, f"missing ({n_missing:,})"))
 
-    y_axis = rows.axis(named and len(cells) <= MOST_NAMED_ROWS) | {"side": "right", "anchor": "x2"}
-    y_axis["range"].reverse()
+    downwards = {"range": [rows.edges[-1], rows.edges[0]], "side": "right", "anchor": "x2"}
     layout = {
-        "xaxis2": columns.axis(named and cells.shape[1] <= MOST_NAMED_COLUMNS) | {"anchor": "y"},
-        "yaxis": y_axis,
+        "xaxis2": columns.axis() | {"anchor": "y", "autotickangles": [0, -40, -90]},
+        "yaxis": rows.axis() | downwards,
         "margin": {"l": 6, "r": 6, "t": 6, "b": 18},
     }
-    if named and (len(cells) > MOST_NAMED_ROWS or cells.shape[1] > MOST_NAMED_COLUMNS):
-        notes.append("Point at a cell for the names that do not fit.")
     return Figure(traces, layout, notes=tuple(notes), key=key)
 
 
-def _missing(gaps: Any, rows: Side, columns: Side, place: Trace) -> list[Trace]:
+def _missing(gaps: Mask, rows: Side, columns: Side, place: Trace) -> list[Trace]:
     shade = theme.translucent(theme.GREY, 0.35)
     traces = [
         place
@@ -126,7 +132,7 @@ def _missing(gaps: Any, rows: Side, columns: Side, place: Trace) -> list[Trace]:
             "hovertemplate": "%{y}<br>%{x}: missing<extra></extra>",
         }
     ]
-    if gaps.sum() <= MOST_CROSSES and len(gaps) <= MOST_NAMED_ROWS:
+    if gaps.sum() <= MOST_CROSSES and len(gaps) <= MOST_CROSSED_ROWS:
         down, across = np.nonzero(gaps)
         cross = {"symbol": "x-thin", "size": 4, "line": {"width": 1, "color": theme.GREY}}
         points = {"x": columns.middles[across], "y": rows.middles[down], "xaxis": "x2"}
@@ -175,7 +181,8 @@ def with_row_tree(
     top = float(tree.y.max(initial=0)) or 1.0
     beside = {"anchor": "y", "fixedrange": True, "showgrid": False}
     layout = picture.layout | {
-        "xaxis": beside | {"domain": [0, TREE_WIDTH], "range": [1.12 * top, 0], "nticks": 4},
+        "xaxis": beside
+        | {"domain": [0, TREE_WIDTH], "range": [1.12 * top, 0], "nticks": 4, "ticks": ""},
         "xaxis3": beside
         | {"domain": [TREE_WIDTH + 0.003, TREE_WIDTH + STRIP_WIDTH], "visible": False},
         "xaxis2": picture.layout["xaxis2"] | {"domain": [TREE_WIDTH + STRIP_WIDTH + 0.004, 1]},

@@ -1,4 +1,4 @@
-"""Parameters of the density, heatmap and digits pages. A default of None is the page's to suggest."""
+"""Parameters of the density, heatmap and digits pages. The page suggests what defaults to None."""
 
 from clustering_ui.parameters.core import LARGEST_SEED
 from clustering_ui.parameters.kinds import Choice, Number, Parameter, Span, Switch
@@ -98,8 +98,11 @@ _HEATMAP: dict[str, Parameter] = {
         None,
         options={"none": "No scaling", "columns": "Scale each column", "rows": "Scale each row"},
     ),
-    "heat_cluster": Number(
-        "only cluster", "Fill the picture with one cluster; 0 shows all.", 0, low=0, high=500_000
+    "heat_cluster": Choice(
+        "Show",
+        "Fill the picture with one cluster.",
+        "0",
+        options={"0": "All clusters"} | {str(c): f"Cluster {c}" for c in range(1, 51)},
     ),
 }
 

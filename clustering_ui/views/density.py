@@ -9,10 +9,10 @@ import pandas as pd
 
 import clustering
 from clustering.algorithms.density import KernelEstimate, as_values, silverman
-from clustering.algorithms.mixture import Mixture
+from clustering.algorithms.mixture import Components, Mixture
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import Reference
-from clustering.evaluation.outliers import Flags, Planted
+from clustering.evaluation.outliers import Flags, Planted, without_strays
 from clustering_ui.cache import cached
 from clustering_ui.data import Data
 from clustering_ui.figures import density as figures
@@ -169,7 +169,7 @@ def kde_view(column: Column, bandwidth: float, bins: int) -> Figure:
     if bandwidth < 2 * np.ptp(histogram.limits) / figures.GRID_POINTS:
         # Narrow kernels would fall between the even steps, so go to where they stand.
         ordered = np.sort(column.values)[:: 1 + len(column.values) // 5000]
-        offsets = np.unique(np.rint((ordered - ordered[0]) / bandwidth))[:, None] + np.arange(-3, 4)
+        offsets = np.unique(np.rint((ordered - ordered[0]) / bandwidth))[:, None] + np.arange(-5, 6)
         peaks = ordered[0] + bandwidth * np.unique(offsets)
     grid = histogram.grid(peaks)
     curve = _estimate(column, bandwidth).density(grid)
@@ -216,8 +216,13 @@ def _refit(column: Column, planting: Planting, fit: Fit) -> Mixture:
 
 
 @cached
+def _scorer(column: Column, planting: Planting, fit: Fit) -> Components:
+    return without_strays(_refit(column, planting, fit), _planted(column, planting).values)
+
+
+@cached
 def log_likelihoods(column: Column, planting: Planting, fit: Fit) -> Floats:
-    return _refit(column, planting, fit).evaluate(_planted(column, planting).values)[1]
+    return _scorer(column, planting, fit).evaluate(_planted(column, planting).values)[1]
 
 
 @cached
@@ -237,7 +242,10 @@ def outlier_view(
             f"{len(flags.missed):,}, with {count(len(flags.false_alarms), 'false alarm')}."
         )
     picture = figures.likelihood_plot(planted.values, scores, column.rows, column.name, flags)
-    notes = picture.notes + _fit_notes(column, _refit(column, planting, fit))
+    mixture = _refit(column, planting, fit)
+    notes = picture.notes + _fit_notes(column, mixture)
+    if n_strays := len(mixture.weights) - len(_scorer(column, planting, fit).weights):
+        notes += (f"Ignored: {count(n_strays, 'component')} that held only stray rows.",)
     lists = {
         f"{name.capitalize()}: {len(rows):,}": _listed(column.rows[rows])
         for name, rows in figures.outcomes(flags).items()

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import clustering
-from clustering.algorithms.kmeans import LloydHistory
+from clustering.algorithms.kmeans import KMeans, LloydHistory, LloydStep
 from clustering.arrays import Floats, Integers
 from clustering.data.projection import tsne
-from clustering.evaluation.matching import renumber
+from clustering.evaluation.matching import match_numbers, renumber
 from clustering.evaluation.naming import Naming, name_by_majority
 from clustering_ui.cache import cached
 from clustering_ui.data import Data
@@ -19,6 +19,7 @@ from clustering_ui.figures.curves import line, ring, titled
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import Cloud, key_entry
 from clustering_ui.figures.story import Frame, Story
+from clustering_ui.fits import agreement_with_truth
 from clustering_ui.text import count, number
 
 # The rows, from 0, that the first lab starts from.
@@ -63,8 +64,7 @@ def history_of(data: Data, fit: Fit) -> LloydHistory:
     return clustering.kmeans_steps(data.values, fit.k, init=init, tol=0, seed=fit.seed)
 
 
-def _clusters(data: Data, found: Any, numbers: Integers) -> Clusters:
-    """`found` is a k-means fit, or one step of a run."""
+def _clusters(data: Data, found: KMeans | LloydStep, numbers: Integers) -> Clusters:
     labels = renumber(found.labels, numbers)
     naming = name_by_majority(true_digits(data), labels, len(numbers))
     return Clusters(found.centers[np.argsort(numbers)], labels, found.inertia, naming)
@@ -87,13 +87,16 @@ def clusters_of(data: Data, fit: Fit) -> Clusters:
     return _clusters(data, best, data.reference.numbers_for(best.labels, len(best.centers)))
 
 
-def _center_plot(clusters: Clusters, with_truth: bool) -> Figure:
+def _scores(data: Data, clusters: Clusters) -> str:
+    ari = agreement_with_truth(data, clusters.labels)
+    return f"Purity {clusters.naming.purity:.1%}, ARI {ari:.2f}."
+
+
+def _center_plot(data: Data, clusters: Clusters, with_truth: bool) -> Figure:
     names = clusters.naming.names if with_truth else None
-    caption = "Each centre is the average of its cluster's digits."
+    caption = f"{count(len(clusters.centers), 'centre')}, each drawn as 8 × 8 pixels."
     if with_truth:
-        caption = (
-            f"Each is named after its commonest digit: {clusters.naming.purity:.1%} are right."
-        )
+        caption = f"Each is named after its cluster's commonest digit. {_scores(data, clusters)}"
     return figures.center_mosaic(clusters.centers, names).but(title="Centres", caption=caption)
 
 
@@ -105,13 +108,12 @@ def story(data: Data, fit: Fit, with_truth: bool) -> Story:
     layout = titled("iteration", "inertia") | {"margin": {"l": 54}}
     frames = []
     for i, step in enumerate(steps):
-        centers, inertia, stage = _center_plot(step, with_truth), number(step.inertia), 1
+        centers, inertia, stage = _center_plot(data, step, with_truth), number(step.inertia), 1
         if i == 0:
             sentence, stage = (
                 f"{fit.k} of the digits are the first centres. Inertia is {inertia}.",
                 0,
             )
-            centers = centers if with_truth else centers.but(caption="Each centre is one digit.")
         elif moved := int((step.labels != steps[i - 1].labels).sum()):
             sentence = (
                 f"Iteration {i}: {count(moved, 'digit')} changed cluster. Inertia is {inertia}."
@@ -127,15 +129,9 @@ def story(data: Data, fit: Fit, with_truth: bool) -> Story:
 
 
 @cached
-def scores(data: Data, fit: Fit) -> str:
-    found = clustering.label_scores(true_digits(data), clusters_of(data, fit).labels).scores
-    return f"Purity {found['purity'].value:.1%}, ARI {found['ari'].value:.2f}."
-
-
-@cached
 def centers_view(data: Data, fit: Fit, with_truth: bool) -> Figure:
     clusters = clusters_of(data, fit)
-    picture = _center_plot(clusters, with_truth)
+    picture = _center_plot(data, clusters, with_truth)
     return picture.but(caption=f"{picture.caption} Inertia is {number(clusters.inertia)}.")
 
 
@@ -145,7 +141,7 @@ def pairs_view(data: Data, fit: Fit, with_truth: bool, first: int) -> Figure:
     clusters, truth = clusters_of(data, fit), true_digits(data)
     rows = np.arange(N_PAIRS) + min(first - 1, data.n_rows - N_PAIRS)
     own, names = clusters.labels[rows], clusters.naming.names if with_truth else None
-    above = [f"row {row + 1}" + f" <b>{truth[row]}</b>" * with_truth for row in rows]
+    above = [f"row {row + 1}" + f": <b>{truth[row]}</b>" * with_truth for row in rows]
     below = [figures.center_label(cluster, names) for cluster in own]
     caption = f"These digits fall in {count(len(set(own.tolist())), 'cluster')}."
     if with_truth:
@@ -173,11 +169,12 @@ def worst_cell(data: Data, fit: Fit) -> tuple[int, int]:
 @cached
 def confusion_view(data: Data, fit: Fit, truth: int, guess: int) -> tuple[Figure, Figure]:
     """The matrix, and the digits in one of its cells."""
-    naming = clusters_of(data, fit).naming
+    clusters = clusters_of(data, fit)
+    naming = clusters.naming
     unnamed = np.setdiff1d(np.arange(len(naming.confusion)), naming.names).tolist()
     matrix = figures.confusion_plot(naming.confusion, truth, guess).but(
         title="Confusion matrix",
-        caption=scores(data, fit) + " Purity rises with k; ARI is corrected for chance.",
+        caption=_scores(data, clusters) + " Purity rises with k; ARI is corrected for chance.",
         notes=(f"No cluster is named {', '.join(map(str, unnamed))}.",) * bool(unnamed),
     )
     rows = np.flatnonzero((true_digits(data) == truth) & (naming.guesses == guess))
@@ -192,20 +189,22 @@ def confusion_view(data: Data, fit: Fit, truth: int, guess: int) -> tuple[Figure
 
 
 @cached
-def _tsne(data: Data) -> Floats:
+def tsne_places(data: Data) -> Floats:
     return tsne(data.values, most=data.n_rows)[1]
 
 
 @cached
 def _cloud(data: Data, kind: str) -> tuple[Cloud, dict[str, Any]]:
     """The points of a map, and its layout with the pictures that hovering shows."""
-    cloud = Cloud.of(data, xy=_tsne(data) if kind == "tsne" else None)
+    cloud = Cloud.of(data, xy=tsne_places(data) if kind == "tsne" else None)
     layout = cloud.figure([]).layout | {"uirevision": kind}
     if kind == "tsne":
         # t-SNE's distances have no units, and its axes no meaning.
         blank = {"showticklabels": False, "showgrid": False}
-        layout |= titled("t-SNE 1", "t-SNE 2", **blank)
-        layout["yaxis"] |= blank | {"scaleanchor": "x"}
+        layout |= {
+            "xaxis": blank | {"title": {"text": "t-SNE 1"}},
+            "yaxis": blank | {"title": {"text": "t-SNE 2"}, "scaleanchor": "x"},
+        }
     ink = np.rint(data.values * (255 / figures.FULL_INK)).astype(np.uint8)
     return cloud, layout | {"meta": {"thumbnails": ink}}
 
@@ -228,7 +227,8 @@ def map_view(data: Data, kind: str, fit: Fit, with_truth: bool) -> Figure:
     return cloud.colored(clusters.labels).but(
         layout=layout | {"annotations": signs},
         title="Clusters",
-        caption=f"{count(k, 'cluster')}, found in all 64 pixels. " + scores(data, fit) * with_truth,
+        caption=f"{count(k, 'cluster')}, found in all 64 pixels. "
+        + _scores(data, clusters) * with_truth,
     )
 
 
@@ -236,7 +236,7 @@ def map_view(data: Data, kind: str, fit: Fit, with_truth: bool) -> Figure:
 def truth_map(data: Data, kind: str) -> Figure:
     (cloud, layout), truth = _cloud(data, kind), true_digits(data)
     digits = range(int(truth.max()) + 1)
-    numbers = data.reference.numbers_for(truth, len(digits)).tolist()
+    numbers = match_numbers(truth, clusters_of(data, Fit(len(digits), "best", 0)).labels).tolist()
     return Figure(
         [cloud.trace(truth, d, f"Digit {d}", cloud.marker(numbers[d])) for d in digits],
         layout | {"annotations": _signs(cloud, truth, [f"<b>{d}</b>" for d in digits])},

@@ -25,6 +25,9 @@ from clustering_ui.text import count, number
 # A tree stores every pair. Past these limits a table is drawn from a sample of its rows.
 MOST_ROWS, MOST_CELLS = 5000, 1_000_000
 MOST_LEAVES = 300
+# Real names are worth a taller picture; row numbers are not.
+MOST_NAMED_ROWS, MOST_NUMBERED_ROWS, MOST_NAMED_COLUMNS = 120, 50, 70
+HEIGHT, LABEL_HEIGHT, MARGINS = 520, 9.6, 40
 MOST_SIZES_TOLD, MOST_NAMES_TOLD = 12, 10
 
 
@@ -45,6 +48,7 @@ class Margin(NamedTuple):
     noun: str
     places: Integers
     names: list[str]
+    numbered: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +63,20 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Heatmap:
-    """`labels` go with the rows of `cells`. `problems` say why a tree that was asked for is absent."""
+    """`labels` go with the rows of `cells`. `problems` say why a tree is absent."""
 
     figure: Figure
     cells: Cells
     tree: Hierarchy | None
     labels: Integers | None
     problems: tuple[str, ...]
+
+    @property
+    def height(self) -> int:
+        """In pixels: enough for every row's name, if they are written."""
+        axis = self.figure.layout["yaxis"]
+        needed = len(axis["ticktext"]) * LABEL_HEIGHT / axis.get("domain", [0, 1])[1] + MARGINS
+        return max(HEIGHT, round(needed)) if axis["showticklabels"] else HEIGHT
 
 
 @cached
@@ -95,7 +106,7 @@ def cells_of(data: Data, scaling: str, transposed: bool) -> Cells:
         sample = sample_rows(len(rows), most)
         rows, values = rows[sample], values[sample]
     margins = [
-        Margin("row", rows, _row_names(data, rows)),
+        Margin("row", rows, _row_names(data, rows), dataset.column_for("name") is None),
         Margin("column", columns, [str(name) for name in table.columns[columns]]),
     ]
     if transposed:
@@ -147,14 +158,27 @@ def _cell_plot(cells: Cells, settings: Settings, named: bool, start: int, stop: 
     row_tree, column_tree = _trees(cells, settings)
     down = _order(row_tree, len(cells.values))[start:stop]
     across = _order(column_tree, cells.values.shape[1])
+    row_names_fit = len(down) <= (MOST_NUMBERED_ROWS if cells.rows.numbered else MOST_NAMED_ROWS)
+    column_names_fit = len(across) <= MOST_NAMED_COLUMNS
     picture = figures.cell_plot(
         cells.values[np.ix_(down, across)],
-        Side.of([cells.rows.names[i] for i in down], start, figures.MOST_ROW_BANDS),
-        Side.of([cells.columns.names[j] for j in across], 0, figures.MOST_COLUMN_BANDS),
+        Side.of(
+            [cells.rows.names[i] for i in down],
+            start,
+            figures.MOST_ROW_BANDS,
+            named and row_names_fit,
+        ),
+        Side.of(
+            [cells.columns.names[j] for j in across],
+            0,
+            figures.MOST_COLUMN_BANDS,
+            named and column_names_fit,
+        ),
         (float(np.nanmin(cells.values)), float(np.nanmax(cells.values))),
         scaled=settings.scaling != "none",
-        named=named,
     )
+    if named and not (row_names_fit and column_names_fit):
+        picture = picture.but(notes=(*picture.notes, "Point at a cell for its names."))
     if isinstance(column_tree, Hierarchy) and len(across) > 1:
         picture = figures.with_column_tree(picture, lay_out(column_tree, MOST_LEAVES))
     zoom_holds_for = str(hash((cells.recipe, settings, start, stop)))
@@ -233,9 +257,13 @@ def _describe_cut(cells: Cells, labels: Integers, height: float) -> str:
 
 
 def membership(heatmap: Heatmap) -> pd.DataFrame:
-    """The rows from top to bottom, each with its cluster."""
+    """Each row of the table, with its cluster and its place from the top of the picture."""
     assert heatmap.tree is not None
     assert heatmap.labels is not None
-    order, rows = heatmap.tree.leaf_order, heatmap.cells.rows
-    names = [rows.names[row] for row in order]
-    return pd.DataFrame({"name": names, "cluster": heatmap.labels[order] + 1})
+    return pd.DataFrame(
+        {
+            "row": heatmap.cells.rows.places + 1,
+            "cluster": heatmap.labels + 1,
+            "place": np.argsort(heatmap.tree.leaf_order) + 1,
+        }
+    )
