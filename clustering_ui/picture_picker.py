@@ -22,7 +22,7 @@ def picture_picker() -> Picture:
         tab.notices = [
             "This link used an uploaded picture, which links never hold. Upload it again."
         ]
-    with st.container(horizontal=True, vertical_alignment="center", key="picture-bar"):
+    with st.container(horizontal=True, vertical_alignment="center", key="data-bar"):
         slug = control("picture", only=[*PHOTOS, *[UPLOAD] * bool(own)])
         if "picture" not in tab.hidden:
             st.file_uploader(
@@ -56,7 +56,7 @@ def describe(picture: Picture) -> str:
             f"Photograph by [{name}](https://www.flickr.com/photos/{name}/), "
             "[CC BY 2.0](https://creativecommons.org/licenses/by/2.0/)."
         )
-    preview = ["Shown as a smaller preview; the table and downloads are full size."]
+    preview = ["A preview; downloads are full size."]
     return for_markdown(
         " ".join([f"{picture.title}.", *preview * picture.is_reduced, *picture.notes])
     )

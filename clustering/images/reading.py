@@ -43,10 +43,10 @@ def decode_image(data: bytes) -> Decoded:
         band = image.crop((0, top, width, min(height, top + n_rows)))
         if image.has_transparency_data:
             band = band.convert("RGBA")
-            pixels[top : top + n_rows, :, 3] = band.getchannel("A")
+            pixels[top : top + n_rows, :, 3] = np.asarray(band.getchannel("A"))
         if to_srgb:
             band = to_srgb.apply(_in_mode(band, to_srgb.input_mode))
-        pixels[top : top + n_rows, :, :3] = _in_mode(band, "RGB")
+        pixels[top : top + n_rows, :, :3] = np.asarray(_in_mode(band, "RGB"))
     image.close()
     if pixels.shape[2] == 4 and pixels[..., 3].min() == 255:
         pixels = pixels[..., :3].copy()

@@ -199,3 +199,21 @@ def test_damage_gives_a_picture_or_an_input_error(format):
         file[random.integers(len(file))] ^= 1 << random.integers(8)
         with contextlib.suppress(InputError):
             assert read_image(bytes(file)).shape[2] in (3, 4)
+
+
+def test_a_grey_profile_is_applied():
+    # The least that makes a profile: a header, and one tag for a tone curve of gamma 1.
+    header = struct.pack(">I4xI", 160, 0x02100000) + b"mntrGRAYXYZ " + bytes(12) + b"acsp"
+    tags = struct.pack(">I4sII", 1, b"kTRC", 144, 14) + struct.pack(">4s4xIH2x", b"curv", 1, 256)
+    linear = np.arange(256) / 255
+    expected = 255 * np.where(
+        linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055
+    )
+    file = saved(np.arange(256, dtype=np.uint8)[None], icc_profile=header.ljust(128, b"\0") + tags)
+    assert read_image(file)[0, :, 1] == pytest.approx(expected, abs=1)
+
+
+def test_lab_is_converted():
+    colors = np.array([[[200, 60, 50], [110, 130, 180], [128, 128, 128]]], np.uint8)
+    file = saved(Image.fromarray(colors).convert("LAB"), "TIFF")
+    assert read_image(file).astype(int) == pytest.approx(colors.astype(int), abs=3)
