@@ -103,8 +103,11 @@ def chosen_feature(analysis: Analysis) -> str:
 
 
 def listing(title: str, about: str, table: pd.DataFrame) -> None:
-    st.markdown(f"**{title}** · {about}")
-    st.dataframe(table, hide_index=True, placeholder="", alt=title)
+    st.html(
+        f'<section class="listing"><p><b>{title}</b> · {about}</p>'
+        f'<div role="region" tabindex="0" aria-label="{title}">{views.as_html(table)}</div>'
+        "</section>"
+    )
 
 
 def details(analysis: Analysis, names: dict[int, str]) -> None:
@@ -116,15 +119,13 @@ def details(analysis: Analysis, names: dict[int, str]) -> None:
     with right:
         if classes := views.classes_view(analysis, names):
             chart("classes", classes, height + 70)
-        else:
-            listing("Means", "every feature", views.means_table(analysis, names))
+    with st.container() if classes else right:
+        listing("Means", "beside those of all rows", views.means_table(analysis, names))
     typical = views.typical_table(tab.data, analysis, names)
     listing("Typical rows", "the most central in each cluster", typical)
     if len(analysis.borderline):
         borderline = views.borderline_table(tab.data, analysis, names)
         listing("Borderline rows", "the least clearly placed in each cluster", borderline)
-    if classes:
-        listing("Means", "every feature", views.means_table(analysis, names))
 
 
 @panel
@@ -136,11 +137,11 @@ def results() -> None:
     found = analysis if analysis and analysis.shown else None
     left, middle, right = st.columns([5, 3, 6], gap="medium")
     with left:
-        chart("scatter", analysis and views.scatter_view(analysis, names), HEIGHT)
+        chart("scatter", views.scatter_view(analysis, names) if analysis else None, HEIGHT)
     with middle:
-        chart("sizes", found and views.sizes_view(found, names), HEIGHT)
+        chart("sizes", views.sizes_view(found, names) if found else None, HEIGHT)
     with right:
-        chart("profiles", found and views.profiles_view(found, names), HEIGHT)
+        chart("profiles", views.profiles_view(found, names) if found else None, HEIGHT)
     if found:
         grid = st.grid(4, min_column_width=240, gap="small", key="cluster-cards")
         for cluster in found.shown:

@@ -17,7 +17,7 @@ from clustering.sampling import sample_by_cluster
 NOTABLE = 0.6
 MOST_DESCRIBED = 3
 MOST_LEVELS = 50
-ESTIMATE_ROWS = 1000
+ESTIMATE_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,8 @@ class Profiles:
 
     A category gives one feature for each of its values, whose mean is a share; those are listed
     in `shares`. A contrast is the cluster's mean less the mean of all other rows, in standard
-    deviations of the whole table. `separation` is the share of each feature's variance that
-    lies between clusters, greatest first.
+    deviations (`spreads`) of the whole table. `separation` is the share of each feature's variance
+    that lies between clusters, greatest first.
     """
 
     clusters: Integers
@@ -35,6 +35,7 @@ class Profiles:
     n_noise: int
     means: pd.DataFrame
     overall: pd.Series
+    spreads: pd.Series
     contrasts: pd.DataFrame
     separation: pd.Series
     shares: frozenset[str]
@@ -96,6 +97,7 @@ def profile_clusters(table: ArrayLike, labels: ArrayLike) -> Profiles:
         int((numbers == NOISE).sum()),
         measures.groupby(numbers).mean().reindex(clusters),
         overall,
+        spread.fillna(0.0),
         contrasts,
         separation.sort_values(ascending=False, kind="stable"),
         shares,

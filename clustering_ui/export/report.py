@@ -78,8 +78,9 @@ def as_report(subject: Subject) -> bytes:
         clusters=[(c, key_entry(c, title)) for c, title in analysis.titles(names).items()],
         overview=overview,
         distributions=details,
-        tables={title: table for title, table in tables.items() if len(table)},
-        cell_text=_cell_text,
+        tables={
+            title: Markup(views.as_html(table)) for title, table in tables.items() if len(table)
+        },
         plotted=_plotted,
         settings=_settings(subject),
         notes=[*(subject.table.notes if subject.table else ()), *data.prepared.notes],
@@ -95,12 +96,6 @@ def _plotted(figure: Figure) -> dict[str, Any]:
     # SVG prints sharply and needs no WebGL.
     traces = [t | {"type": "scatter"} if t["type"] == "scattergl" else t for t in plain["data"]]
     return {"data": traces, "layout": plain["layout"] | {"template": theme.TEMPLATES["light"]}}
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.10g}".replace("nan", "")
-    return "" if cell is None else str(cell)
 
 
 def _settings(subject: Subject) -> Mapping[str, str]:

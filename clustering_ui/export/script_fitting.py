@@ -4,14 +4,14 @@ Each form of fit is tried here first, so that a script can say whether it gives 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 
 from clustering.algorithms.distances import METRICS
-from clustering.arrays import NOISE, Floats, Integers
+from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import match_numbers
 from clustering.units import Units, rounding_step, to_working_units
 from clustering_ui.data import Data
@@ -23,6 +23,7 @@ from clustering_ui.text import count
 
 # Past this many rows, the libraries' trees and density methods are too costly to try on a server.
 MOST_TRIED_ROWS = 5000
+MOST_ALL_PAIRS_ROWS = 2500
 # Methods that differ from the libraries' only where distances tie.
 TIE_BREAKING = ("kmeans", "hierarchical", "hdbscan")
 
@@ -119,7 +120,10 @@ def _forms(data: Data, run: Run, result: Result) -> list[Fit]:
         return [plain]
     points = data.values if sample is None else data.values[sample]
     exact = Fit(step, arguments, sample, to_working_units(points)[1], bool(rounding_step(points)))
-    return [exact] if exact.rounded else [plain, exact]
+    forms = [exact] if exact.rounded else [plain, exact]
+    if run.method == "hdbscan" and len(points) <= MOST_ALL_PAIRS_ROWS:
+        forms.append(replace(exact, step=steps.hdbscan_with_copies))
+    return forms
 
 
 def fitting(subject: Subject) -> tuple[list[str], str]:
@@ -181,7 +185,7 @@ def _numbers(found: Integers, wanted: Integers) -> Integers:
         numbers[found] = wanted
         if numbers[0] == 0 and len(np.unique(numbers)) == len(numbers):
             return numbers
-    return np.append(NOISE, match_numbers(found - 1, wanted - 1)) + 1
+    return np.append(0, match_numbers(found - 1, wanted - 1) + 1)
 
 
 def _lines(subject: Subject, fit: Fit, numbers: Integers) -> list[str]:

@@ -87,6 +87,17 @@ def hdbscan(X: np.ndarray, min_cluster_size: int) -> np.ndarray:
     return np.asarray(HDBSCAN(min_cluster_size, copy=True).fit_predict(X[order])[order.argsort()])
 
 
+def hdbscan_with_copies(X: np.ndarray, min_cluster_size: int) -> np.ndarray:
+    """Repeated rows are not infinitely dense, but only as close as the finest distance."""
+    order = np.lexsort(X.T[::-1])
+    distances = cdist(X[order], X[order])
+    cores = np.partition(distances, min_cluster_size - 1)[:, min_cluster_size - 1]
+    reach = np.maximum(distances, np.maximum.outer(cores, cores))
+    finest = reach[(reach > 0) & (distances > 0)].min(initial=distances.max())
+    model = HDBSCAN(min_cluster_size, min_samples=1, metric="precomputed", copy=False)
+    return np.asarray(model.fit_predict(np.maximum(reach, finest))[order.argsort()])
+
+
 def cut_tree(X: np.ndarray, method: str, metric: str, n_clusters: int) -> np.ndarray:
     """Undo the last merges. Unlike a cut by height, that leaves n_clusters even among ties."""
     distances = squareform(X, checks=False) if metric == "precomputed" else pdist(X, metric)

@@ -1,5 +1,6 @@
 """Figures that say what clusters are like. `names` maps each cluster to show to its label."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,7 +26,15 @@ def _axis(labels: list[str], longest: int = 22, **more: Any) -> dict[str, Any]:
     """Labels at 0, 1, 2…, so that Plotly neither merges equal ones nor reads them as dates."""
     short = [text if len(text) <= longest else text[: longest - 1] + "…" for text in labels]
     ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(for_plotly, short))}
-    return {**ticks, "showgrid": False, "automargin": True, "fixedrange": True, **more}
+    return {
+        **ticks,
+        "ticks": "",
+        "ticklabelstandoff": 4,
+        "showgrid": False,
+        "automargin": True,
+        "fixedrange": True,
+        **more,
+    }
 
 
 def mean_text(profiles: Profiles, feature: str, mean: float) -> str:
@@ -33,7 +42,12 @@ def mean_text(profiles: Profiles, feature: str, mean: float) -> str:
         return "–"
     if feature in profiles.shares:
         return f"{mean:.0%}"
-    return number(mean)
+    spread = float(profiles.spreads[feature])
+    if not 1e-6 < spread < 1e12:
+        return number(mean)
+    # Digits follow the spread, so that 48.137 and 48.139 stay apart and a row lines up.
+    decimals = max(0, math.ceil(1.5 - math.log10(spread)))
+    return f"{mean:z,.{decimals}f}".replace("-", "−")
 
 
 def size_bars(profiles: Profiles, names: Mapping[int, str]) -> Figure:
@@ -74,9 +88,6 @@ def _grid(
     trace = {
         "type": "heatmap",
         "z": z,
-        "text": text,
-        "texttemplate": "%{text}" if len(columns) <= MOST_WRITTEN_COLUMNS else "",
-        "textfont": {"size": 12 if len(columns) <= 6 else 10},
         "hovertext": hover,
         "hovertemplate": "%{hovertext}<extra></extra>",
         "showscale": False,
@@ -84,11 +95,23 @@ def _grid(
         "ygap": 2,
         **look,
     }
-    layout = {
-        "xaxis": _axis(columns, max(6, 60 // len(columns))),
-        "yaxis": _axis(rows, autorange="reversed"),
+    # A heatmap's own text would turn white on the stronger cells, taking them for opaque.
+    written = {
+        "type": "scatter",
+        "mode": "text",
+        "x": list(range(len(columns))) * len(rows),
+        "y": [row for row in range(len(rows)) for _ in columns],
+        "text": [cell for cells in text for cell in cells],
+        "textfont": {"size": 12 if len(columns) <= 6 else 10},
+        "hoverinfo": "skip",
     }
-    return Figure([trace], layout)
+    if len(columns) > 5:
+        columns = [column.removeprefix("Cluster ") for column in columns]
+    layout = {
+        "xaxis": _axis(columns, max(6, 60 // len(columns)), range=[-0.5, len(columns) - 0.5]),
+        "yaxis": _axis(rows, range=[len(rows) - 0.5, -0.5]),
+    }
+    return Figure([trace, written] if len(columns) <= MOST_WRITTEN_COLUMNS else [trace], layout)
 
 
 def profile_grid(profiles: Profiles, names: Mapping[int, str]) -> Figure:

@@ -23,7 +23,7 @@ from clustering_ui.figures.scatter import key_entry
 from clustering_ui.fits import Result, Run, agreement_with_truth, result_of, silhouette_of
 from clustering_ui.views.methods import run_scatter
 
-MOST_CLUSTERS = 20
+MOST_CLUSTERS, MOST_LISTED_FEATURES = 20, 200
 EXAMPLE_ROWS, EXAMPLE_FEATURES = 3, 6
 LONGEST_NAME = 60
 
@@ -168,13 +168,13 @@ def classes_view(analysis: Analysis, names: Names) -> Figure | None:
 
 
 def means_table(analysis: Analysis, names: Names) -> pd.DataFrame:
-    """Every feature's mean in each cluster and over all rows, as text."""
+    """Each feature's mean in each cluster and over all rows, those that differ most first."""
     profiles = analysis.profiles
     means = profiles.means.loc[analysis.shown].rename(analysis.titles(names)).T
     means["All rows"] = profiles.overall
     rows = [
         [feature, *(figures.mean_text(profiles, feature, mean) for mean in row)]
-        for feature, row in means.loc[profiles.separation.index].iterrows()
+        for feature, row in means.loc[profiles.separation.index[:MOST_LISTED_FEATURES]].iterrows()
     ]
     return pd.DataFrame(rows, columns=["Feature", *means.columns])
 
@@ -199,13 +199,25 @@ def _rows_table(
             **extra,
             "Row": places + 1,
             **({} if data.names is None else {"Name": data.names.iloc[rows].tolist()}),
-            **{name.capitalize(): value[rows].round(2) for name, value in analysis.scores.items()},
+            **{
+                name.capitalize(): _two_decimals(values[rows])
+                for name, values in analysis.scores.items()
+            },
         }
     )
     numeric = [name for name in analysis.profiles.separation.index if name in data.prepared.numeric]
     for feature in [*numeric, *data.prepared.levels][:EXAMPLE_FEATURES]:
         table[unused(feature, table)] = data.dataset.frame[feature].iloc[places].to_numpy()
-    return table
+    return table.astype(str).fillna("–")
+
+
+def _two_decimals(values: Floats) -> list[str | None]:
+    return [None if np.isnan(value) else f"{value:z.2f}" for value in values]
+
+
+def as_html(table: pd.DataFrame) -> str:
+    """Escaped. Streamlit's own grid would offer a CSV download with formulas left live."""
+    return str(table.to_html(index=False, border=0, justify="left", escape=True))
 
 
 def unused(name: str, table: pd.DataFrame) -> str:

@@ -124,6 +124,12 @@ def test_tied_data_give_the_same_clusters(repeat, scaling, method, settings, exa
     assert not (exact and "TIES" in script)
 
 
+def test_hdbscan_treats_repeated_rows_as_the_app_does(repeat):
+    content = (CASES / "hdbscan_duplicates.csv").read_bytes()
+    subject = with_run(uploaded("a.csv", content), "hdbscan", min_cluster_size=5)
+    assert "TIES" not in repeat(subject, content)
+
+
 @pytest.mark.parametrize("method", ["hierarchical", "kmeans"])
 def test_a_distance_matrix_with_one_triangle(repeat, method):
     points, names = np.random.default_rng(0).normal(size=(12, 3)), list("ABCDEFGHIJKL")
