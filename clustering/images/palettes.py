@@ -9,7 +9,7 @@ from clustering.images.colors import Bytes, ColorTable
 # The search for good centres runs on a coarse histogram, and a few last steps on a fine one.
 COARSE_CELLS, COARSE_CELLS_PER_COLOR = 1000, 16
 FINE_CELLS = 10_000
-SEARCH_STEPS, POLISH_STEPS = 4, 10
+SEARCH_STEPS, POLISH_STEPS = 3, 10
 # Small palettes have deep local optima and cheap searches. This is colours × searches.
 SEARCH_BUDGET, MOST_SEARCHES = 48, 3
 # Pillow's median cut slows down with the number of colours, so it sees at most these pixels.
