@@ -41,7 +41,7 @@ RULE = """
 3. **Are they round?** If dense groups wind round each other, the verdict counts those instead.
 4. **For mixtures,** BIC sets the count once there is evidence of clusters.
 
-The other curves can only add a runner-up. Most of them pick some k even in pure noise.
+The other curves can only add a runner-up or a doubt. Most of them pick some k even in pure noise.
 """
 Curves = dict[str, tuple[Criterion, Figure]]
 
@@ -58,8 +58,6 @@ def show_verdict(judged: views.Judgement | None) -> None:
             tab[f"a_{COUNT_SLUGS[tab['sweep']]}"] = judged.verdict.best_k
             tab.reset("compare_view")
             st.switch_page("pages/compare.py")
-        with st.popover("How it is decided", type="tertiary", key="rule"):
-            st.markdown(RULE)
 
 
 def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> int:
@@ -114,9 +112,8 @@ def gap(sweep: views.Swept) -> None:
 
 
 def costs(sweep: views.Swept, curves: Curves) -> None:
-    head = [
-        Cell(text) for text in ("Criterion", "Picks", "Took", "Work for one k", "How to read it")
-    ]
+    work = Cell("Work for one k", "n rows, d features")
+    head = [Cell("Criterion"), Cell("Picks"), Cell("Took"), work, Cell("How to read it")]
     fits = ("The clusterings", "", duration(sweep.seconds), "a fit", "Shared by all the criteria.")
     rows = [[Cell(text) for text in fits]]
     for key, guide in views.CURVES.items():
@@ -157,19 +154,21 @@ def judge() -> None:
         linkage = parameter("linkage").default
         if method == "hierarchical":
             linkage = control("linkage", width=200)
+        with st.popover("How the verdict is decided", type="tertiary"):
+            st.markdown(RULE)
     k_max = min(tab["k_max"], MOST_COMPONENTS) if method == "mixture" else tab["k_max"]
     sweep = job(views.swept, tab.data, views.Plan(method, k_max, linkage))
     curves: Curves = {}
     judged = None
     if sweep:
-        # Stability comes last because the verdict does not wait for it.
-        for stage in sorted(STAGES, key=lambda stage: stage == "stability"):
-            if stage == "stability":
-                judged = job(views.judgement, tab.data, sweep.plan, slow=True)
+        for stage in STAGES:
             slow = stage in SLOW_STAGES
             curves |= (
                 job(views.curve_views, tab.data, sweep.plan, stage, slow=slow, slot=stage) or {}
             )
+            if stage == "gap":
+                # Asked for here, it is queued ahead of the slower curves.
+                judged = job(views.judgement, tab.data, sweep.plan, slow=True)
     show_verdict(judged)
     k = overview(sweep, curves, judged.verdict.best_k if judged else None)
     if sweep:

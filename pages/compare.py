@@ -51,7 +51,8 @@ def settings(letter: str) -> views.Entrant | None:
 
 def scores(finished: tuple[views.Entrant, ...], baseline: views.Entrant | None) -> None:
     with_truth = tab.shows_truth and tab.data.classes is not None
-    grid = st.grid(min(4, len(finished) + 1), min_column_width=280, gap="medium", key="matrices")
+    across = max(3, len(finished) + 1) if len(finished) <= 4 else 4
+    grid = st.grid(across, min_column_width=235, gap="medium", key="matrices")
     with grid.cell():
         chart("agreement", job(views.agreement_view, tab.data, finished, slow=True), MATRIX_HEIGHT)
     for entrant in finished if with_truth else ():
@@ -97,7 +98,7 @@ def side_by_side(letters: str) -> None:
 def open_run(method: str, shape: str) -> None:
     """Run A becomes the cell's run, and B stays beside it unless it is the same method."""
     tab["data"], tab["compare_view"], tab["a_method"] = shape, "runs", method
-    tab.reset("baseline", "scaling")
+    tab.reset("baseline")
     if method_of("b") == method:
         tab["b_method"] = "dbscan" if method == "kmeans" else "kmeans"
 

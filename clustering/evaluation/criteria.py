@@ -7,8 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from clustering.algorithms.mixture import FEATURE_LIMIT, select_mixture
+from clustering.algorithms.mixture import select_mixture
 from clustering.arrays import Floats, Integers
+from clustering.data.projection import principal_components
 from clustering.evaluation import scores
 from clustering.evaluation.gap import Gap, gap_statistic
 from clustering.evaluation.partitions import log_squares, within_squares
@@ -19,6 +20,8 @@ from clustering.validation import one_of
 
 SILHOUETTE_ROWS = 3000
 MIXTURE_ROWS = 2000
+# Full covariances in more dimensions are slow to fit, and soon need more rows than there are.
+MIXTURE_FEATURES = 15
 HIGHLY_STABLE = 0.85
 
 
@@ -95,25 +98,35 @@ def _gap(sweep: Sweep) -> Criteria:
 
 def _information(sweep: Sweep) -> Criteria:
     """BIC and AIC come from the same Gaussian mixtures, whichever method was swept."""
-    (n_rows, n_features), fits, notes = sweep.points.shape, sweep.mixtures, []
-    if n_features > FEATURE_LIMIT:
-        notes.append(f"Not defined: a Gaussian mixture takes at most {FEATURE_LIMIT} features.")
-    elif not fits:
-        rows = sample_rows(n_rows, MIXTURE_ROWS, sweep.seed)
-        fits = select_mixture(sweep.points[rows], sweep.k_max, seed=sweep.seed).fits
-        sample = f" on a sample of {len(rows):,} rows" if len(rows) < n_rows else ""
-        notes.append(f"From Gaussian mixtures fitted{sample or ' to the same rows'}.")
-    n_varying = np.count_nonzero(np.ptp(sweep.points, axis=0))
+    points, fits, notes = sweep.points, sweep.mixtures, []
+    if not fits:
+        points = points[sample_rows(len(points), MIXTURE_ROWS, sweep.seed)]
+        sampled = len(points) < len(sweep.points)
+        basis = f"a sample of {len(points):,} rows" if sampled else "the same rows"
+        if points.shape[1] > MIXTURE_FEATURES:
+            axes = principal_components(points, MIXTURE_FEATURES)
+            # Axes that hold only rounding error would be fitted as if they were features.
+            real = max(1, np.count_nonzero(axes.shares > 1e-12))
+            points = (points - axes.mean) @ axes.loadings[:, :real]
+            basis += f", on their first {points.shape[1]} principal components"
+        fits = select_mixture(points, sweep.k_max, seed=sweep.seed).fits
+        notes.append(f"From Gaussian mixtures fitted to {basis}.")
+    n_varying = np.count_nonzero(np.ptp(points, axis=0))
     values = np.full((2, sweep.k_max), np.nan)
     for at, fit in enumerate(fits):
         # Such a component is flat, and its likelihood is whatever the variance floor makes it.
         if round(fit.weights.min() * len(fit.labels)) > n_varying:
             values[:, at] = fit.bic, fit.aic
-    if fits and (flat := np.flatnonzero(np.isnan(values[0])) + 1).size:
+    if (flat := np.flatnonzero(np.isnan(values[0])) + 1).size:
         where = ", ".join(map(str, flat))
         notes.append(f"Not defined at k = {where}: a component has too few rows for its shape.")
-    named = zip(("BIC", "AIC"), values, strict=True)
-    return Criteria({n.lower(): Criterion(n, v, _lowest(v), tuple(notes)) for n, v in named})
+    # The lowest of one value is no choice.
+    comparable = np.count_nonzero(~np.isnan(values[0])) > 1
+    curves = {
+        name.lower(): Criterion(name, curve, _lowest(curve) if comparable else None, tuple(notes))
+        for name, curve in zip(("BIC", "AIC"), values, strict=True)
+    }
+    return Criteria(curves)
 
 
 def _stability(sweep: Sweep) -> Criteria:

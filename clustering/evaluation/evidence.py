@@ -22,6 +22,8 @@ LONG_TAIL_SKEW, LONG_TAIL_GAIN = 2.0, 0.5
 # The price in log W of multiplying k by e. It picks the start of a plateau, not a bump on it.
 # Weak structure pays less: at most this share of its largest gain.
 PARSIMONY, PARSIMONY_SHARE = 0.35, 0.7
+# A gain is strong at this many times what it needs. Weak ones yield to a well-separated split.
+STRONG_GAIN = 1.5
 # Halves of a Gaussian lie 2.7 standard deviations apart, and halves of a uniform 3.5.
 WELL_APART = 5.0
 # A small cluster barely moves W, so this separation is evidence by itself, given enough rows.
@@ -51,6 +53,10 @@ class Evidence:
         return k <= len(self.gain) and bool(self.gain[k - 1] > self.needed[k - 1])
 
     @property
+    def strong(self) -> bool:
+        return bool((self.gain > STRONG_GAIN * self.needed).any())
+
+    @property
     def peak(self) -> int:
         """The k with the best gain for its price, among those that pass; otherwise 1."""
         price = min(PARSIMONY, PARSIMONY_SHARE * self.gain.max())
@@ -66,6 +72,8 @@ class Evidence:
     def best_k(self) -> int:
         if self.peak == 1 and not self.far_apart:
             return 1
+        if self.well_apart and not self.strong:
+            return max(self.well_apart)
         # Far-apart groups hide close pairs from any gap, but not from the separation.
         return max([self.peak, *self.well_apart])
 

@@ -12,13 +12,11 @@ from clustering.evaluation.partitions import K_LIMIT, sweep_limit
 from clustering.evaluation.shape import count_non_round_groups
 from clustering.evaluation.sweep import Sweep
 
-# Clusters are clear when the gain is this many times what is needed, and they hardly overlap.
-CLEAR_GAIN, CLEAR_SEPARATION = 1.5, 4.0
-SECOND_OPINIONS = {
-    "silhouette": "the silhouette",
-    "calinski_harabasz": "Calinski–Harabasz",
-    "bic": "BIC",
-}
+# Clusters are clear when the gain is strong and they hardly overlap.
+CLEAR_SEPARATION = 4.0
+# In many dimensions clusters can part along one line and still be mingled in all the others.
+CLEAR_SILHOUETTE = 0.25
+SECOND_OPINIONS = {"silhouette": "the silhouette", "calinski_harabasz": "Calinski–Harabasz"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,11 @@ def _distinct(gap: Gap) -> bool:
     return bool(gap.evidence.separation[gap.best_k - 1] >= CLEAR_SEPARATION)
 
 
+def stages_for_verdict(sweep: Sweep) -> tuple[str, ...]:
+    """The stages that `give_verdict` reads, so that it need not wait for the others."""
+    return (*SECOND_OPINIONS, "gap", *["information"] * bool(sweep.mixtures))
+
+
 def give_verdict(sweep: Sweep, criteria: Criteria) -> Verdict:
     """Judge from the gap, and for mixtures BIC. Other criteria may add a runner-up."""
     picks = {key: curve.pick for key, curve in criteria.curves.items()}
@@ -57,7 +60,11 @@ def give_verdict(sweep: Sweep, criteria: Criteria) -> Verdict:
     groups = count_non_round_groups(sweep.points, seed=sweep.seed)
     if groups and (groups > sweep.k_max or _are_chains(criteria.gap, groups)):
         groups = None
-    bic_pick = picks["bic"] if sweep.mixtures else None
+    # BIC cannot overrule a k at which it is not defined.
+    bic_judges = sweep.mixtures and not np.isnan(
+        criteria.curves["bic"].values[criteria.gap.best_k - 1]
+    )
+    bic_pick = picks["bic"] if bic_judges else None
     k = decide_k(criteria.gap, groups, bic_pick)
 
     if groups and groups == bic_pick:
@@ -71,7 +78,9 @@ def give_verdict(sweep: Sweep, criteria: Criteria) -> Verdict:
     if k == 1:
         return _no_clusters(sweep, bic_pick)
     runner_up, remark = _second_thought(sweep, criteria.gap, picks, k)
-    return Verdict(k, f"{_headline(sweep, criteria.gap, k)}{remark}.", runner_up)
+    if k == sweep.k_max and sweep_limit(sweep.points, K_LIMIT) > k:
+        remark += f". No k above {k} was tried, so raise k_max to look for more"
+    return Verdict(k, f"{_headline(sweep, criteria.gap, criteria, k)}{remark}.", runner_up)
 
 
 def _no_clusters(sweep: Sweep, bic_pick: int | None) -> Verdict:
@@ -90,7 +99,7 @@ def _no_clusters(sweep: Sweep, bic_pick: int | None) -> Verdict:
     return Verdict(1, text)
 
 
-def _headline(sweep: Sweep, gap: Gap, k: int) -> str:
+def _headline(sweep: Sweep, gap: Gap, criteria: Criteria, k: int) -> str:
     strays = int((np.bincount(sweep.labels[k - 1]) < FEWEST_ROWS).sum())
     if strays and len(sweep.points) >= ENOUGH_ROWS:
         what = "is just an outlier" if strays == 1 else "are just outliers"
@@ -99,16 +108,19 @@ def _headline(sweep: Sweep, gap: Gap, k: int) -> str:
         return f"{k} clusters, by BIC"
     if not _distinct(gap):
         return f"Probably {k} clusters, though they overlap"
-    clear = (gap.evidence.gain > CLEAR_GAIN * gap.evidence.needed).any()
-    return f"{k} clusters, clearly" if clear else f"Probably {k} clusters"
+    silhouette = criteria.curves.get("silhouette")
+    mingled = silhouette is not None and silhouette.values[k - 1] < CLEAR_SILHOUETTE
+    return (
+        f"{k} clusters, clearly"
+        if gap.evidence.strong and not mingled
+        else f"Probably {k} clusters"
+    )
 
 
 def _second_thought(
     sweep: Sweep, gap: Gap, picks: dict[str, int | None], k: int
 ) -> tuple[int | None, str]:
     """A defensible other k, if there is one, and the end of the verdict's sentence."""
-    if k == sweep.k_max and sweep_limit(sweep.points, K_LIMIT) > k:
-        return None, ". That is the largest k tried, so raise k_max to look for more"
     if k != gap.best_k:
         return gap.best_k, f"; {gap.best_k} is also defensible, because the gap statistic picks it"
     coarser = picks.get("silhouette")

@@ -91,10 +91,11 @@ def stability_plot(stability: Stability, numbers: Integers) -> Figure:
         "name": "Mean",
         "x": shown,
         "y": means,
-        "marker": {"color": [theme.color_of(n - 1) for n in shown.tolist()], "opacity": 0.7},
+        "marker": {"color": [theme.color_of(n - 1) for n in shown.tolist()], "opacity": 0.6},
         "texttemplate": "%{y:.2f}",
         "textposition": "inside",
         "insidetextanchor": "start",
+        "textfont": {"color": "black"},
         "hovertext": [f"recovered {kept}, dissolved {lost} times" for kept, lost in counts],
         "hovertemplate": "Cluster %{x}: %{y:.2f}<br>%{hovertext}<extra></extra>",
     }
@@ -104,7 +105,7 @@ def stability_plot(stability: Stability, numbers: Integers) -> Figure:
         "name": "Resamples",
         "x": (shown + np.linspace(-0.3, 0.3, len(samples))[:, None]).ravel(),
         "y": samples[:, scored].ravel(),
-        "marker": {"size": 4, "color": theme.GREY},
+        "marker": {"size": 5, "opacity": 0.7},
         "hoverinfo": "skip",
     }
     layout = titled("cluster", "Jaccard similarity", dtick=1)

@@ -8,23 +8,23 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.arrays import Integers
-from clustering.evaluation.criteria import SILHOUETTE_ROWS, STAGES, Criteria, Criterion, measure
+from clustering.evaluation.criteria import SILHOUETTE_ROWS, Criteria, Criterion, measure
 from clustering.evaluation.gap import gap_statistic
 from clustering.evaluation.matching import renumber
 from clustering.evaluation.partitions import cluster_means
 from clustering.evaluation.silhouette import silhouette
 from clustering.evaluation.sweep import Sweep, sweep_k
-from clustering.evaluation.verdict import Verdict, give_verdict
+from clustering.evaluation.verdict import Verdict, give_verdict, stages_for_verdict
 from clustering_ui.cache import cached
 from clustering_ui.data import Data
 from clustering_ui.figures import k_curves, theme
 from clustering_ui.figures.figure import Figure
+from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import MOST_POINTS, Cloud
 from clustering_ui.figures.silhouette import silhouette_plot
 from clustering_ui.parameters.judging import DEFAULT_K_MAX, DEFAULT_REFERENCES, METHOD_NAMES
 from clustering_ui.score_tables import duration
 from clustering_ui.text import count
-from clustering_ui.views.methods import ellipses
 
 SMALL_SCATTER_POINTS = 1500
 
@@ -90,7 +90,7 @@ def measured(data: Data, plan: Plan, stage: str) -> Criteria:
 @cached
 def judgement(data: Data, plan: Plan) -> Judgement:
     sweep = sweep_of(data, plan)
-    stages = (measured(data, plan, stage) for stage in STAGES if stage != "stability")
+    stages = (measured(data, plan, stage) for stage in stages_for_verdict(sweep))
     method = METHOD_NAMES[plan.method] + f", {plan.linkage}" * (plan.method == "hierarchical")
     basis = " ".join([f"{method}, k = 1 to {sweep.k_max}.", *sweep.notes])
     return Judgement(give_verdict(sweep, reduce(or_, stages)), basis)

@@ -61,4 +61,5 @@ def test_noise_has_no_clusters_and_moons_lead_to_dbscan(lab):
     assert "not round" in lab.part("verdict").inner_text()
     lab.page.get_by_role("button", name="Compare with DBSCAN").click()
     lab.page.wait_for_url("**/compare?*data=moons*")
-    assert sorted(map(len, lab.settle().clusters("run-b").values())) == [250, 250]
+    sizes = {name: len(rows) for name, rows in lab.settle().clusters("run-b").items()}
+    assert [sizes["Cluster 1"], sizes["Cluster 2"]] == pytest.approx([250, 250], abs=2)

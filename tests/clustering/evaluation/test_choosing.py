@@ -134,3 +134,31 @@ def test_the_verdict_needs_the_gap():
     sweep = sweep_k(data("gauss90"), 3)
     with pytest.raises(InputError, match="gap stage"):
         give_verdict(sweep, measure(sweep, "inertia"))
+
+
+def test_bic_of_a_wide_table_is_that_of_its_real_axes():
+    narrow = data("gauss90")
+    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(300, 2))).Q
+    own, wide = (measure(sweep_k(X, 3), "information") for X in (narrow, narrow @ turn.T))
+    assert wide.curves["bic"].values == pytest.approx(own.curves["bic"].values, rel=1e-3)
+    assert "first 2 principal components" in wide.curves["bic"].notes[0]
+
+
+def test_bic_does_not_overrule_a_count_at_which_it_is_not_defined():
+    points, _ = make_blobs([60, 60, 12], 20, random_state=0)
+    result = choose_k(points, 4, method="mixture")
+    assert np.isnan(result.curves["bic"].values[2])
+    assert result.best_k == 3
+
+
+def test_mingled_clusters_are_never_called_clear():
+    sweep = sweep_k(data("digits"), 9)
+    text = give_verdict(sweep, measure(sweep, "gap") | measure(sweep, "silhouette")).text
+    assert text.startswith("Probably")
+
+
+def test_a_weak_gain_yields_to_a_well_separated_split():
+    result = choose_k(data("votes"), 10)
+    assert result.criteria.gap.evidence.peak > 2
+    assert result.verdict.text == "Probably 2 clusters."
+    assert result.curves["bic"].pick is None
