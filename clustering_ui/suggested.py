@@ -15,4 +15,6 @@ def suggested(slug: str, suggestion: Any, **options: Any) -> Any:
     try:
         return control(slug, **options)
     finally:
-        tab.reset(slug)
+        # An interrupted rerun can end after the next one has stored a real choice.
+        if tab.values.get(slug) is suggestion:
+            tab.reset(slug)

@@ -37,7 +37,7 @@ data = built_in("digits", None, None, None)
 
 def choose_fit() -> Fit:
     """The player's run, or the best fit."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         k = control("digit_k")
         best = control("digit_fit", width=300) == "best"
     return Fit(k, "best" if best else tab["digit_start"], tab["fit_seed"])
@@ -45,7 +45,7 @@ def choose_fit() -> Fit:
 
 @panel
 def iterations() -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         k, start = control("digit_k"), control("digit_start", width=360)
         # The lab has ten rows. The seed picks any further ones.
         if start != "lab" or k > len(views.LAB_ROWS):
@@ -59,7 +59,7 @@ def iterations() -> None:
 @panel
 def centres() -> None:
     fit = choose_fit()
-    left, right = st.columns([3, 2], gap="large")
+    left, right = st.columns([3, 2], gap="medium")
     with left:
         chart("centres", job(views.centers_view, data, fit, tab.shows_truth), HEIGHT)
     with right:
@@ -77,8 +77,8 @@ def confusion() -> None:
 
     fit = choose_fit()
     worst = job(views.worst_cell, data, fit) or (0, 0)
-    left, right = st.columns([2, 3], gap="large")
-    with right, st.container(horizontal=True, gap="large"):
+    left, right = st.columns([2, 3], gap="medium")
+    with right, st.container(horizontal=True, gap="medium"):
         cell = suggested("digit_true", worst[0]), suggested("digit_named", worst[1])
     matrix, digits = job(views.confusion_view, data, fit, *cell) or (None, None)
     with left:

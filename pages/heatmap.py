@@ -55,10 +55,10 @@ def choose_settings(data: Data) -> views.Settings:
 @panel
 def picture(data: Data, settings: views.Settings, named: bool) -> None:
     n_rows = len(data.dataset.features) if settings.transposed else data.n_rows
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         if settings.row_tree:
             k = control("n_clusters", span=Span(1, min(MOST_CLUSTERS, n_rows)))
-            control("heat_cluster", only=[str(c) for c in range(min(k, n_rows) + 1)], width=170)
+            control("heat_cluster", only=[str(c) for c in range(min(k, n_rows) + 1)], width=135)
     cluster = int(tab["heat_cluster"])
     heatmap = job(views.heatmap_view, data, settings, named, tab["n_clusters"], cluster)
 

@@ -92,7 +92,7 @@ def mixture_plot(
     picture = density_plot(histogram, column, grid, parts.sum(axis=0))
     shaded, top = [], picture.layout["yaxis"]["range"][1]
     labels: list[dict[str, Any]] = []
-    for component in np.argsort(numbers):
+    for component in np.argsort(numbers).tolist():
         shown, part = int(numbers[component]), parts[component]
         color = theme.color_of(shown)
         trace = line(grid, part, f"Component {shown + 1}", color=color, width=1.5)
@@ -115,7 +115,8 @@ def mixture_plot(
 def draws_plot(histogram: Histogram, column: str, draws: Floats) -> Figure:
     drawn, color = Histogram.of(draws, histogram.edges), theme.PALETTE[0]
     outline = {"fill": "none", "line": {"width": 1.5, "color": color}}
-    layout = titled(for_plotly(column), "density", range=histogram.limits) | {"margin": {"l": 52}}
+    layout = titled(for_plotly(column), "density", range=histogram.limits)
+    layout["margin"] = {"l": 52}
     layout["yaxis"]["rangemode"] = "tozero"
     key = [KeyEntry("■", BAR_COLOR, "data"), KeyEntry("━", color, "draws")]
     return Figure([histogram.bars("Data"), drawn.bars("Draws") | outline], layout, key=key)

@@ -80,8 +80,8 @@ def confusion_plot(confusion: Integers, truth: int, guess: int) -> Figure:
         "text": [[str(n or "") for n in line] for line in confusion.tolist()],
         "customdata": confusion,
         "texttemplate": "%{text}",
-        "textfont": {"size": 12},
-        "colorscale": [[0, "#f1f3f6"], [1, "#135a8c"]],
+        "textfont": {"size": 12, "color": "#000"},
+        "colorscale": [[0, "#f1f3f6"], [1, theme.PALETTE[5]]],
         "showscale": False,
         "xgap": 1,
         "ygap": 1,
@@ -93,6 +93,6 @@ def confusion_plot(confusion: Integers, truth: int, guess: int) -> Figure:
     layout = {
         "xaxis": axis | {"title": {"text": "its cluster's name"}, "range": ends},
         "yaxis": axis | {"title": {"text": "true digit"}, "range": ends[::-1]},
-        "shapes": [{"type": "rect", "line": {"color": theme.PALETTE[1], "width": 3}, **frame}],
+        "shapes": [{"type": "rect", "line": {"color": theme.PALETTE[4], "width": 3}, **frame}],
     }
     return Figure([cells], layout)

@@ -14,13 +14,13 @@ from clustering_ui.figures import theme
 from clustering_ui.figures.dendrogram import branches
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
 from clustering_ui.figures.overlays import rule
-from clustering_ui.text import for_plotly
+from clustering_ui.text import count, for_plotly, number
 
 # More rows or columns than a screen has pixels for are averaged into bands.
 MOST_ROW_BANDS, MOST_COLUMN_BANDS = 500, 150
 MOST_CROSSES, MOST_CROSSED_ROWS = 1000, 100
 DIVERGING = [[0, "#1b5fa8"], [0.25, "#7fb2dc"], [0.5, "#f7f7f7"], [0.75, "#f0a868"], [1, "#b3400a"]]
-# Standard deviations at which the colours of scaled cells stop, so that one outlier pales nothing.
+# In standard deviations.
 SCALED_LIMIT = 3.0
 TREE_WIDTH, STRIP_WIDTH, TREE_HEIGHT = 0.17, 0.03, 0.13
 
@@ -68,18 +68,16 @@ def cell_plot(
     cells: Floats,
     rows: Side,
     columns: Side,
-    limits: tuple[float, float],
+    whole: Floats,
     *,
     scaled: bool,
 ) -> Figure:
-    """The cells alone, on axes x2 and y. `limits` are the least and greatest of the whole table."""
+    """The cells alone, on axes x2 and y. The `whole` table sets the colours."""
     z = band_means(band_means(cells, rows.band).T, columns.band).T
-    low, high = limits
+    low, high = _color_limits(whole, scaled)
     notes = []
-    if scaled:
-        high = min(SCALED_LIMIT, max(-low, high)) or 1.0
-        notes += [f"Colours stop at ±{high:g} standard deviations."] * (high == SCALED_LIMIT)
-        low = -high
+    if np.nanmin(cells) < low or np.nanmax(cells) > high:
+        notes.append(f"Colours stop at {number(low)} and {number(high)}.")
     for side, noun in ((rows, "rows"), (columns, "columns")):
         notes += [f"Each band averages {side.band:,} neighbouring {noun}."] * (side.band > 1)
     place = {"type": "heatmap", "x": columns.edges, "y": rows.edges, "xaxis": "x2"}
@@ -106,9 +104,14 @@ def cell_plot(
         }
     ]
     key = []
-    if n_missing := int(np.isnan(cells).sum()):
+    n_missing = int(np.isnan(cells).sum())
+    if np.isnan(z).any():
         traces += _missing(np.isnan(z), rows, columns, place)
-        key.append(KeyEntry("☒", theme.GREY, f"missing ({n_missing:,})"))
+        key.append(
+            KeyEntry("☒", theme.GREY, "missing" + f" ({n_missing:,})" * (z.shape == cells.shape))
+        )
+    if n_missing and z.shape != cells.shape:
+        notes.append(f"The bands pass over {count(n_missing, 'missing cell')}.")
 
     downwards = {"range": [rows.edges[-1], rows.edges[0]], "side": "right", "anchor": "x2"}
     layout = {
@@ -117,6 +120,16 @@ def cell_plot(
         "margin": {"l": 6, "r": 6, "t": 6, "b": 18},
     }
     return Figure(traces, layout, notes=tuple(notes), key=key)
+
+
+def _color_limits(cells: Floats, scaled: bool) -> tuple[float, float]:
+    """The range of the cells, short of any so wild that the rest would share one colour."""
+    least, low, high, greatest = np.nanquantile(cells, [0, 0.01, 0.99, 1]).tolist()
+    if scaled:
+        reach = min(SCALED_LIMIT, max(-least, greatest)) or 1.0
+        return -reach, reach
+    reach = (high - low) or np.inf
+    return max(least, low - reach), min(greatest, high + reach)
 
 
 def _missing(gaps: Mask, rows: Side, columns: Side, place: Trace) -> list[Trace]:

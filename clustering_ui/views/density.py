@@ -104,7 +104,7 @@ def histogram_of(column: Column, bins: int) -> Histogram:
     low, high = np.quantile(values, [0.005, 0.995])
     reach = FAR_WIDTHS * (high - low) or np.inf
     near = values[(values >= low - reach) & (values <= high + reach)]
-    return Histogram.of(values, np.linspace(near.min(), near.max(), bins + 1))
+    return Histogram.of(values, np.unique(np.linspace(near.min(), near.max(), bins + 1)))
 
 
 @cached
@@ -247,18 +247,20 @@ def outlier_view(
     if n_strays := len(mixture.weights) - len(_scorer(column, planting, fit).weights):
         notes += (f"Ignored: {count(n_strays, 'component')} that held only stray rows.",)
     lists = {
-        f"{name.capitalize()}: {len(rows):,}": _listed(column.rows[rows])
+        f"{name.capitalize()}: {len(rows):,}": _listed(column.rows[rows], scores[rows])
         for name, rows in figures.outcomes(flags).items()
     }
     title = "How likely each row is under the mixture"
     return Outliers(picture.but(title=title, caption=caption, notes=notes), flags, lists)
 
 
-def _listed(rows: Integers) -> str:
+def _listed(rows: Integers, scores: Floats) -> str:
     if len(rows) == 0:
         return "No rows."
-    more = f" and {len(rows) - MOST_LISTED:,} more" * (len(rows) > MOST_LISTED)
-    return f"Row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:MOST_LISTED] + 1))}{more}."
+    if len(rows) <= MOST_LISTED:
+        return f"Row{'s' * (len(rows) > 1)} {', '.join(map(str, rows + 1))}."
+    worst = ", ".join(map(str, rows[np.argsort(scores)[:MOST_LISTED]] + 1))
+    return f"Least likely first: rows {worst} and {len(rows) - MOST_LISTED:,} more."
 
 
 def outlier_table(column: Column, planting: Planting, fit: Fit, flags: Flags) -> pd.DataFrame:

@@ -174,7 +174,7 @@ def _cell_plot(cells: Cells, settings: Settings, named: bool, start: int, stop: 
             figures.MOST_COLUMN_BANDS,
             named and column_names_fit,
         ),
-        (float(np.nanmin(cells.values)), float(np.nanmax(cells.values))),
+        cells.values,
         scaled=settings.scaling != "none",
     )
     if named and not (row_names_fit and column_names_fit):
@@ -249,7 +249,7 @@ def _describe_cut(cells: Cells, labels: Integers, height: float) -> str:
     sentence = f"A cut at height {number(height)} leaves {count(len(sizes), 'cluster')}"
     if not 1 < len(sizes) <= MOST_SIZES_TOLD:
         return sentence + "."
-    sentence += f", of {', '.join(f'{size:,}' for size in sizes[:-1])} and {sizes[-1]:,} rows."
+    sentence += f", of {', '.join(map(str, sizes[:-1]))} and {sizes[-1]} rows."
     if sizes.min() <= MOST_NAMES_TOLD:
         names = [cells.rows.names[row][:28] for row in np.flatnonzero(labels == sizes.argmin())]
         sentence += f" Cluster {sizes.argmin() + 1}: {', '.join(names)}."

@@ -94,6 +94,19 @@ def test_a_wild_value_is_flagged_by_its_row_in_the_table():
     assert {"Outside the picture: 1 far value.", "Left out: 1 empty cell."} <= set(notes)
 
 
+def test_a_long_list_starts_with_the_least_likely_row(column):
+    (listed,) = views.outlier_view(column, NOTHING, Fit(1, 0), 5, None).lists.values()
+    assert listed.startswith(f"Least likely first: rows {column.values.argmax() + 1}, ")
+
+
+@pytest.mark.parametrize("values", [[1.0, 2.0], [0.3, 0.1 + 0.2] * 5, [0.0] * 999 + [1.0]])
+def test_columns_with_two_values(values):
+    column = views.column_of(own({"x": values}), 1)
+    for figure in (views.mixture_view(column, Fit(3, 0), 20).figure, views.kde_view(column, 1, 20)):
+        assert np.isfinite(traces(figure)["Density"]["y"]).all()
+    assert np.isfinite(views.outlier_view(column, NOTHING, Fit(3, 0), 1, None).flags.threshold)
+
+
 def test_constant_columns_are_not_offered():
     assert views.numeric_columns(own({"a": [1, 1, 1], "b": [1, 2, 3]})) == {2: "b"}
     with pytest.raises(clustering.InputError, match="two different values"):

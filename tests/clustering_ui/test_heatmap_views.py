@@ -84,6 +84,20 @@ def test_rows_that_share_nothing_are_named_and_still_drawn():
     assert "Left out: 1 empty row." in heatmap.figure.notes
 
 
+def test_one_wild_cell_does_not_take_all_the_colours():
+    values = np.random.default_rng(0).normal(size=(100, 3))
+    values[0, 0] = 9999
+    figure = view(own(dict(zip("abc", values.T, strict=True)))).figure
+    assert plotted(figure)["data"][0]["zmax"] < 10
+    assert figure.notes[0].startswith("Colours stop at")
+
+
+@pytest.mark.parametrize("frame", [{"a": [1.0]}, {"a": [1.0, 1.0], "b": [1.0, 1.0]}])
+def test_tables_with_nothing_to_tell_apart(frame):
+    drawn = drawn_table(view(own(frame), 3, scaling="rows", column_tree=True))
+    np.testing.assert_array_equal(drawn, 0 * pd.DataFrame(frame))
+
+
 def test_a_distance_matrix_is_used_as_it_is():
     distances = pdist(np.random.default_rng(0).normal(size=(8, 3)), "cityblock")
     frame = pd.DataFrame(squareform(distances), columns=list("abcdefgh"))
