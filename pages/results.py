@@ -70,8 +70,8 @@ def toolbar() -> Run:
 
 
 def card(analysis: Analysis, cluster: int, names: dict[int, str]) -> None:
-    key = f"name-{cluster}"
-    st.session_state[key] = names.get(cluster, "")
+    key = f"name-{cluster}-{hash((tab.data.recipe, analysis.run))}"
+    st.session_state.setdefault(key, names.get(cluster, ""))
     st.text_input(
         f"Name of cluster {cluster + 1}",
         key=key,
@@ -79,6 +79,7 @@ def card(analysis: Analysis, cluster: int, names: dict[int, str]) -> None:
         max_chars=views.LONGEST_NAME,
         label_visibility="collapsed",
         autocomplete="off",
+        live=True,
         on_change=lambda: names.update({cluster: " ".join(st.session_state[key].split())}),
     )
     glyph, color, about = key_entry(cluster, html.escape(analysis.profiles.describe(cluster)))

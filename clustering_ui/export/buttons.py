@@ -1,5 +1,6 @@
 """The download buttons. Nothing is made until one is pressed."""
 
+import time
 from collections.abc import Callable
 
 import streamlit as st
@@ -11,6 +12,8 @@ from clustering_ui.export.table import MOST_WORKBOOK_CELLS, as_csv, as_workbook,
 from clustering_ui.text import for_markdown
 
 TABLE = "Every row of your table as it was, with its cluster and silhouette."
+# Seconds. A name typed just before the click reaches the server with it, but is applied by a rerun.
+NAME_GRACE = 0.4
 
 
 def download_buttons(subject: Subject) -> None:
@@ -42,6 +45,7 @@ def download_buttons(subject: Subject) -> None:
 
 def _deferred(make: Callable[[Subject], bytes], subject: Subject) -> Callable[[], bytes]:
     def download() -> bytes:
+        time.sleep(NAME_GRACE)
         try:
             return make(subject)
         except Exception as error:
