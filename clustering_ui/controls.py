@@ -39,11 +39,16 @@ def control(
     key = f"control-{slug}"
     if st.session_state.get(key) != value:
         st.session_state[key] = value
+
+    def changed() -> None:
+        tab.dragging = False
+        accept(slug, st.session_state[key])
+
     shared: dict[str, Any] = {
         "key": key,
         "help": row.help,
         "disabled": disabled,
-        "on_change": lambda: _accept(slug, st.session_state[key]),
+        "on_change": changed,
         "width": width or "stretch",
     }
     if isinstance(row, Switch):
@@ -76,16 +81,15 @@ def _slider(slug: str, row: Number, span: Span, typed: bool) -> None:
     }
 
     def slide(gesture: Gesture) -> None:
-        _accept(slug, gesture.get("value"))
+        accept(slug, gesture.get("value"))
 
     mount("slider", f"control-{slug}-slider", props, slide)
 
 
-def _accept(slug: str, value: object) -> None:
-    """What a browser sends gets the same check as a link."""
+def accept(slug: str, value: object) -> None:
+    """Store a value. What a browser sends gets the same check as a link."""
     tab, row = state.current(), parameter(slug)
     try:
         tab[slug] = row.parse(row.format(value))
     except (ValueError, TypeError):
         return
-    tab.dragging &= isinstance(row, Number)

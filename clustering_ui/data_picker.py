@@ -25,8 +25,11 @@ SCALED = {
 }
 
 
-def data_picker(*, classes: bool = True, on_data_page: bool = False) -> Data:
-    """Show the bar and return the current data. `classes` offers the true-classes switch."""
+def data_picker(*, classes: bool = True, on_data_page: bool = False, raw: bool = False) -> Data:
+    """Show the bar and return the current data.
+
+    `classes` offers the true-classes switch. `raw` is for pages that read the table's own cells.
+    """
     tab = state.current()
     bar = st.container(horizontal=True, vertical_alignment="center", key="data-bar")
     # One container for all that comes and goes, so that the page below never shifts and remounts.
@@ -36,7 +39,9 @@ def data_picker(*, classes: bool = True, on_data_page: bool = False) -> Data:
             _controls(tab, classes=classes, upload=not on_data_page)
         refusal(with_link=not on_data_page)
         with st.container(horizontal=True, vertical_alignment="center", key="data-summary"):
-            st.caption(for_markdown(describe(tab, on_data_page=on_data_page)), width="content")
+            st.caption(
+                for_markdown(describe(tab, on_data_page=on_data_page, raw=raw)), width="content"
+            )
             if tab["data"] == UPLOAD and not on_data_page:
                 st.page_link(DATA_PAGE, label="Check how it was read")
     return tab.data
@@ -61,13 +66,15 @@ def _controls(tab: state.State, *, classes: bool, upload: bool) -> None:
             uploader(width=120)
 
 
-def describe(tab: state.State, *, on_data_page: bool = False) -> str:
+def describe(tab: state.State, *, on_data_page: bool = False, raw: bool = False) -> str:
     """The data in a line. The data page has the full account, so there it says less."""
     data, entry = tab.data, CATALOGUE.get(tab["data"])
     prepared = data.prepared
     title = data.title[:LONGEST_TITLE] + "…" * (len(data.title) > LONGEST_TITLE)
     parts = [entry.about if entry else f"{title}:"]
-    if data.distances is None:
+    if raw:
+        parts.append(f"{count(len(data.dataset.frame), 'row')}.")
+    elif data.distances is None:
         facts = [count(data.n_rows, "row"), count(len(prepared.features), "feature")]
         facts += [SCALED[prepared.scaling]] if prepared.scaling in SCALED else []
         facts += ["drawn on PCA axes"] * (not on_data_page and data.view.kind == "pca")
@@ -75,9 +82,9 @@ def describe(tab: state.State, *, on_data_page: bool = False) -> str:
     else:
         parts.append(f"distances between {count(data.n_rows, 'row')}.")
         parts += () if on_data_page else prepared.notes
-    if prepared.n_dropped:
+    if prepared.n_dropped and not raw:
         parts.append(f"{count(prepared.n_dropped, 'incomplete row')} left out.")
-    if prepared.n_filled:
+    if prepared.n_filled and not raw:
         parts.append(f"{count(prepared.n_filled, 'missing cell')} filled in.")
     if tab["data"] == UPLOAD and tab.upload and (codes := tab.upload.table.suspected_missing):
         parts += [] if on_data_page else [doubt_about(codes)]

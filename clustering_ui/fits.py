@@ -100,10 +100,10 @@ def result_of(data: Data, run: Run) -> Result:
     return Result(renumber(labels, numbers), numbers, model, notes)
 
 
-def score_silhouette(data: Data, labels: Integers) -> Silhouette:
+def score_silhouette(data: Data, labels: Integers, including: int | None = None) -> Silhouette:
     affordable = int(EXACT_SILHOUETTE_ROWS * (8 / (6 + data.values.shape[1])) ** 0.5)
     size = None if data.n_rows <= affordable else max(500, affordable // 4)
-    return silhouette(data.values, labels, sample_size=size)
+    return silhouette(data.values, labels, sample_size=size, including=including)
 
 
 @cached

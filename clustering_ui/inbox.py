@@ -5,13 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from clustering import InputError, read_table
 from clustering.data.tables import Table, format_of, sheet_names
-from clustering_ui.parameters import base_slug
 from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.state import State
+from clustering_ui.state import LENGTHS, State
 from clustering_ui.upload import File, Upload
 
-# Settings that are in the features' units, and so mean nothing once the features change.
-LENGTHS = ("eps", "bandwidth", "flag_below")
 # Settings that name a feature by its position.
 POSITIONS = ("across", "up", "density_column")
 
@@ -76,15 +73,10 @@ class Inbox:
                     self.draft = outcome
 
 
-def forget(tab: State, slugs: tuple[str, ...]) -> None:
-    """Send these settings back to their defaults, in every compared run too."""
-    tab.reset(*[slug for slug in tab.values if base_slug(slug) in slugs])
-
-
 def _adopt(tab: State, upload: Upload, *, keep_settings: bool) -> None:
     tab.upload = upload
     if keep_settings:
-        forget(tab, LENGTHS + POSITIONS)
+        tab.forget(*LENGTHS, *POSITIONS)
     else:
         tab["data"] = UPLOAD
 

@@ -52,6 +52,8 @@ def show(pages_folder: Path) -> None:
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Clustering Lab")
     st.html(f"<style>{_STYLES}</style>")
+    with st.container(key="masthead", horizontal=True, vertical_alignment="center"):
+        st.html(f"<h1>{page.title}</h1>", width="content")
     tab = state.current()
     tab.read_url(page.url_path)
     with scope("page"):

@@ -20,6 +20,8 @@ from clustering_ui.parameters.core import DRAWING, UPLOAD
 from clustering_ui.upload import Upload
 
 RECIPE_SLUGS = ("n", "noise", "seed")
+# Settings that are in the features' units, and so mean nothing once the features change.
+LENGTHS = ("eps", "height", "centers", "bandwidth", "flag_below")
 
 
 @dataclass
@@ -29,8 +31,6 @@ class State:
     values: dict[str, Any] = field(default_factory=dict)
     upload: Upload | None = None
     notices: list[str] = field(default_factory=list)
-    # Controls that a lesson has taken off the page.
-    hidden: frozenset[str] = frozenset()
     slots: defaultdict[str, Slot] = field(default_factory=lambda: defaultdict(Slot))
     last_method: str = "kmeans"
     last_gesture: object = None
@@ -47,9 +47,13 @@ class State:
     def __setitem__(self, slug: str, value: Any) -> None:
         if slug == "data":
             self.values = {s: v for s, v in self.values.items() if not parameter(s).per_data}
+        if slug in ("scaling", "missing"):
+            self.forget(*LENGTHS)
         self.values[slug] = value
         owners = [name for name, method in METHODS.items() if slug in method.all_parameters]
-        if len(owners) == 1:
+        if slug == "method":
+            self.last_method = value
+        elif owners and self.last_method not in owners and slug != "fit_seed":
             self.last_method = owners[0]
         self.notices = []
 
@@ -60,6 +64,10 @@ class State:
     def reset(self, *slugs: str) -> None:
         for slug in slugs:
             self.values.pop(slug, None)
+
+    def forget(self, *slugs: str) -> None:
+        """Send these settings back to their defaults, in every compared run too."""
+        self.reset(*[slug for slug in self.values if base_slug(slug) in slugs])
 
     def default(self, slug: str) -> Any:
         row = parameter(slug)
@@ -85,6 +93,12 @@ class State:
             return prepared_as(drawn_data(self["points"]), *preparation)
         recipe = (self[slug] if self.recipe else None for slug in RECIPE_SLUGS)
         return prepared_as(built_in(self["data"], *recipe), *preparation)
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        """The controls that a teacher's link or a lesson has taken off the page."""
+        slugs: frozenset[str] = self["hide"]
+        return slugs
 
     @property
     def shows_truth(self) -> bool:

@@ -12,6 +12,7 @@ from clustering_ui.inbox import Inbox
 from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.text import for_markdown
 
+PASTED = "Pasted cells"
 DATA_PAGE = "pages/data.py"
 
 
@@ -56,7 +57,7 @@ def paste_box() -> None:
 
 def _take_text(key: str) -> None:
     if (text := st.session_state.get(key, "")).strip():
-        inbox().take("Pasted cells", text.encode())
+        inbox().take(PASTED, text.encode())
 
 
 def receive() -> None:

@@ -105,7 +105,7 @@ def kde_and_samples(column: Column) -> None:
 
 
 tab.prefer("mixture-1d")
-data = data_picker(classes=False)
+data = data_picker(classes=False, raw=True)
 with st.container(horizontal=True, vertical_alignment="center"):
     view = control("density_view", width=380)
     column = choose_column(data)

@@ -83,7 +83,7 @@ def picture(data: Data, settings: views.Settings, named: bool) -> None:
 
 
 tab.prefer("votes")
-data = data_picker(classes=False)
+data = data_picker(classes=False, raw=True)
 left, right = st.columns([1, 5], gap="medium")
 with left:
     settings = choose_settings(data)

@@ -19,11 +19,11 @@ from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.text import for_markdown
+from clustering_ui.uploader import PASTED
 from clustering_ui.views import results as views
 from clustering_ui.views.results import Analysis
 
 HEIGHT = 310
-PASTED = "Pasted cells"
 
 tab = state.current()
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms.kdtree import KDTree, box_distance, build_tree
-from clustering.arrays import NOISE, Integers, Mask
+from clustering.arrays import NOISE, Floats, Integers, Mask
 from clustering.kernels import kernel, squared_distances
 from clustering.units import to_working_units
 from clustering.validation import as_points, positive_number, whole_number
@@ -41,6 +41,14 @@ def dbscan(X: ArrayLike, eps: float, min_samples: int) -> DBSCAN:
     core = _find_cores(tree, radius**2, min_samples)
     labels, order, reached_from = _grow_clusters(tree, radius**2, core)
     return DBSCAN(labels, core, order, reached_from)
+
+
+def neighbours_of(points: Floats, row: int, eps: float) -> Integers:
+    """The rows within `eps` of one row, itself included."""
+    offsets = (points - points[row]) / eps
+    # The slack allows for values, such as timestamps, that are large beside eps.
+    reach = EPS_SLACK + 4 * np.spacing(np.abs(points[row]).max()) / eps
+    return np.flatnonzero(np.einsum("ij,ij->i", offsets, offsets) <= reach**2)
 
 
 @kernel

@@ -68,7 +68,9 @@ def hdbscan(
     sorted_labels, sorted_strengths, _ = get_clusters(
         condensed, compute_stability(condensed), "eom", bool(allow_single_cluster)
     )
-    back = np.argsort(order)
+    # A tie can also part two equal rows, so all copies of a row follow the first.
+    is_new = np.append(True, np.diff(points[order], axis=0).any(axis=1))
+    back = np.flatnonzero(is_new)[np.cumsum(is_new) - 1][np.argsort(order)]
     tree = _branches(condensed, sorted_labels, units.step)
     return HDBSCAN(sorted_labels[back].astype(np.int64), sorted_strengths[back], tree)
 

@@ -1,7 +1,7 @@
 """k-means, with its Manhattan (medians) and cosine (spherical) relatives."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -128,6 +128,17 @@ class LloydHistory:
 
     def step(self, n_updates: int) -> LloydStep:
         return self._measure(self._working_trail[n_updates])
+
+    def predict(self, X: ArrayLike, n_updates: int) -> Integers:
+        """The nearest centre of each row, as the centres stood after `n_updates`."""
+        return replace(self.fit, _working_centers=self._working_trail[n_updates]).predict(X)
+
+    def distances(self, row: int) -> Floats:
+        """From one row to each final centre; under the cosine metric, 1 − cosine."""
+        point, space = self._search.points[row : row + 1], self.fit._space
+        costs = lloyd.assign(self._working_trail[-1], point, self._search.metric)[1]
+        costs *= space.inertia(1.0)
+        return np.sqrt(costs) if space.metric == "euclidean" else costs
 
     def seeding(self) -> Iterator[LloydStep]:
         """The state as each starting centre is added. Its costs weight k-means++'s next draw."""

@@ -16,6 +16,7 @@ class TreeLayout:
     `link_rows` name one row under each, and `leaf_of_row` gives the leaf of every row.
     """
 
+    leaf_nodes: Integers
     leaf_rows: Integers
     leaf_sizes: Integers
     leaf_of_row: Integers
@@ -42,4 +43,19 @@ def lay_out(tree: Hierarchy, max_leaves: int) -> TreeLayout:
         height = float(tree.heights[merge])
         x[link], y[link] = (left_x, left_x, right_x, right_x), (left_y, height, height, right_y)
         place[n + merge], link_rows[link] = ((left_x + right_x) / 2, height, row), row
-    return TreeLayout(leaf_rows, np.bincount(leaf_of_row), leaf_of_row, merges, link_rows, x, y)
+    sizes = np.bincount(leaf_of_row)
+    return TreeLayout(nodes[starts_leaf], leaf_rows, sizes, leaf_of_row, merges, link_rows, x, y)
+
+
+def lineages(tree: Hierarchy) -> Integers:
+    """A number for each node, which it hands up to its parent if it is the larger child.
+
+    When k clusters are left, their numbers are exactly 0…k − 1.
+    """
+    n = tree.n_rows
+    sizes = np.append(np.ones(n), tree.merges[:, 3])[tree.children]
+    ordered = np.where((sizes[:, 0] >= sizes[:, 1])[:, None], tree.children, tree.children[:, ::-1])
+    numbers = [0] * (2 * n - 1)
+    for split, (larger, smaller) in enumerate(ordered[::-1].tolist(), 1):
+        numbers[larger], numbers[smaller] = numbers[2 * n - 1 - split], split
+    return np.array(numbers)

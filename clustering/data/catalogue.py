@@ -154,7 +154,7 @@ CATALOGUE = {
         "Wine",
         "Thirteen chemical measurements of wines from three cultivars.",
         partial(_bundled, load_wine, "cultivar"),
-        {"k": 3, "eps": 2.4, "min_samples": 15},
+        {"k": 3, "eps": 2.5, "min_samples": 10},
         "M. Forina and others, PARVUS, via the UCI repository; scikit-learn's copy.",
         "standard",
     ),

@@ -28,12 +28,17 @@ class Silhouette:
 
 
 def silhouette(
-    X: ArrayLike, labels: ArrayLike, *, sample_size: int | None = None, seed: int = 0
+    X: ArrayLike,
+    labels: ArrayLike,
+    *,
+    sample_size: int | None = None,
+    including: int | None = None,
+    seed: int = 0,
 ) -> Silhouette:
     """Score a labelling, leaving noise out. A cluster of one point scores 0.
 
-    With `sample_size`, larger data are scored on a sample that keeps every cluster, and the
-    mean weights each cluster by its full size.
+    With `sample_size`, larger data are scored on a sample that keeps every cluster and the
+    row `including`; the mean weights each cluster by its full size.
     """
     points = as_points(X)
     numbers = as_labels(labels, len(points))
@@ -45,7 +50,9 @@ def silhouette(
 
     if sample_size is not None:
         size = whole_number("sample_size", sample_size, 2)
-        rows = rows[sample_by_cluster(numbers[rows], size, random_source(seed))]
+        chosen = rows == including
+        chosen[sample_by_cluster(numbers[rows], size, random_source(seed))] = True
+        rows = rows[chosen]
     scored = np.bincount(numbers[rows])
     # Small clusters go first, so that most pairs are measured along a long run of a large one.
     rank = np.argsort(np.argsort(scored, kind="stable"))

@@ -7,7 +7,6 @@ import streamlit as st
 from clustering_ui import state
 from clustering_ui.data import Data
 from clustering_ui.data_page.widgets import pick
-from clustering_ui.inbox import LENGTHS, forget
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Choice
 from clustering_ui.text import for_markdown
@@ -37,7 +36,6 @@ def preparation(data: Data | None) -> None:
 def _change(slug: str, value: str) -> None:
     tab = state.current()
     tab[slug] = value
-    forget(tab, LENGTHS)
 
 
 def _account(data: Data) -> str:

@@ -1,6 +1,7 @@
 """Dendrograms."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from clustering.arrays import NOISE, Integers
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, Trace
 from clustering_ui.text import for_plotly
+
+MOST_BOXES = 30
 
 
 def branches(layout: TreeLayout, link_clusters: Integers, *, sideways: bool = False) -> list[Trace]:
@@ -61,3 +64,38 @@ def dendrogram(
         notes = (f"The top {n_leaves} branches.",)
     traces = [*branches(layout, clusters), leaves]
     return Figure(traces, {"xaxis": x_axis, "yaxis": y_axis}, "Dendrogram", notes=notes)
+
+
+def node_markers(layout: TreeLayout, n_rows: int) -> Trace:
+    """Unseen markers on every leaf and link, whose `customdata` tells a gesture which node it hit."""
+    n_leaves = len(layout.leaf_rows)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": "Nodes",
+        "x": np.append(np.arange(n_leaves), layout.x[:, 1:3].mean(axis=1)),
+        "y": np.append(np.zeros(n_leaves), layout.y[:, 1]),
+        "customdata": np.append(layout.leaf_nodes, n_rows + layout.merges),
+        "marker": {"opacity": 0},
+        "unselected": {"marker": {"opacity": 0}},
+        "hoverinfo": "skip",
+    }
+
+
+def cluster_boxes(layout: TreeLayout, labels: Integers, height: float) -> list[dict[str, Any]]:
+    """A box round the leaves of each cluster, up to the cut."""
+    clusters = labels[layout.leaf_rows]
+    starts = np.flatnonzero(np.diff(clusters, prepend=-1, append=-1)).tolist()
+    return [
+        {
+            "type": "rect",
+            "layer": "below",
+            "x0": first - 0.4,
+            "x1": after - 0.6,
+            "y0": 0,
+            "y1": height,
+            "fillcolor": theme.translucent(theme.color_of(clusters[first]), 0.1),
+            "line": {"color": theme.color_of(clusters[first]), "width": 1},
+        }
+        for first, after in list(pairwise(starts))[:MOST_BOXES]
+    ]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial import Voronoi
 
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Integers
 from clustering_ui.data import Data
 from clustering_ui.figures import theme
 from clustering_ui.figures.scatter import bounds
@@ -23,13 +23,14 @@ _FAR_CORNERS = 50.0 * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
 
 def lines(paths: Iterable[Floats], **line: Any) -> list[Shape]:
     """Any number of (n, 2) polylines as one shape, or as no shape if there are none."""
-    text = "".join(_path(corners) for corners in paths)
-    return [{"type": "path", "path": text, "line": line}] if text else []
-
-
-def _path(corners: Floats) -> str:
-    digits = 6 if np.abs(corners).max() < 100 * np.ptp(corners, axis=0).max() else 15
-    return "M" + "L".join(f"{x:.{digits}g},{y:.{digits}g}" for x, y in corners.tolist())
+    parts = list(paths)
+    if not parts:
+        return []
+    corners = np.concatenate(parts)
+    # Timestamps and the like need all their digits.
+    pair = "%.6g,%.6g" if np.abs(corners).max() < 100 * np.ptp(corners[:, 0]) else "%.14g,%.14g"
+    pattern = "".join("M" + "L".join([pair] * len(part)) for part in parts)
+    return [{"type": "path", "path": pattern % tuple(corners.ravel().tolist()), "line": line}]
 
 
 def cells(data: Data, centers: Floats) -> list[Shape]:
@@ -48,6 +49,14 @@ def cells(data: Data, centers: Floats) -> list[Shape]:
         real = (diagram.ridge_points < len(sites)).all(axis=1)
         borders = list(diagram.vertices[np.array(diagram.ridge_vertices)[real]] * size + middle)
     return lines(borders, color=theme.GREY, width=1)
+
+
+def grid_borders(places: Floats, labels: Integers) -> list[Shape]:
+    """The borders between differently labelled places of a square (n, n, 2) grid."""
+    half = (places[1, 0, 0] - places[0, 0, 0]) / 2
+    across = places[:-1][labels[:-1] != labels[1:]][:, None] + [[half, -half], [half, half]]
+    along = places[:, :-1][labels[:, :-1] != labels[:, 1:]][:, None] + [[-half, half], [half, half]]
+    return lines(np.concatenate([across, along]), color=theme.GREY, width=1)
 
 
 def circle(data: Data, center: Floats, radius: float, **line: Any) -> list[Shape]:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from clustering.arrays import NOISE, Floats, Integers
+from clustering.arrays import Floats, Integers
 from clustering_ui.figures import theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
-from clustering_ui.figures.scatter import MOST_KEY_ENTRIES, Cloud, key_entry
+from clustering_ui.figures.scatter import Cloud
 from clustering_ui.text import count, for_plotly
 
 MOST_LOADINGS = 8
@@ -21,21 +21,6 @@ def map_axes() -> dict[str, Any]:
     """Axes whose numbers mean nothing."""
     bare = {"showticklabels": False, "showgrid": False}
     return {"xaxis": bare, "yaxis": bare | {"scaleanchor": "x"}, "margin": {"l": 6, "b": 6}}
-
-
-def by_class(cloud: Cloud) -> Figure:
-    """Any cloud in the colours of its known classes, if it has them."""
-    if cloud.data.classes is None:
-        return cloud.plain()
-    codes, names = cloud.data.classes
-    numbers = cloud.data.reference.numbers_for(codes, len(names))
-    shown = np.where(codes < theme.N_STYLES, codes, NOISE)[cloud.rows]
-    traces, key = [], []
-    for code in np.unique(shown).tolist():
-        number, name = (NOISE, "other") if code == NOISE else (int(numbers[code]), names[code][:40])
-        traces.append(cloud.trace(shown, code, for_plotly(name), cloud.marker(number)))
-        key.append(key_entry(number, name))
-    return cloud.figure(traces, key[:MOST_KEY_ENTRIES])
 
 
 def ringed(figure: Figure, cloud: Cloud, rows: Integers) -> Figure:

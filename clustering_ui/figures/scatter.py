@@ -19,6 +19,8 @@ MOST_POINTS = 5000
 MOST_SVG_POINTS = 350
 MOST_NAMED_POINTS = 30
 MOST_KEY_ENTRIES = 12
+# Noise is never pale, which leaves this look free.
+WAITING = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,18 +65,32 @@ class Cloud:
         return float(np.clip(20 * len(self.rows) ** -0.21, 3, 10).round(1))
 
     def traces(
-        self, labels: Integers, *, pale: Mask | None = None, words: tuple[str, str] = ("", "")
+        self,
+        labels: Integers,
+        *,
+        pale: Mask | None = None,
+        words: tuple[str, str] = ("", ""),
+        waiting: Mask | None = None,
     ) -> list[Trace]:
-        """A trace for each look. `words` describe solid and pale points on hover."""
+        """A trace for each look. `words` describe solid and pale points on hover.
+
+        `waiting` points have not been dealt with yet, and so are neither clustered nor noise.
+        """
         drawn = labels[self.rows]
         looks = np.where(drawn == NOISE, 0, drawn % theme.N_STYLES + 1) * 2
         if pale is not None:
             looks += pale[self.rows] & (drawn != NOISE)
+        if waiting is not None:
+            looks[waiting[self.rows]] = WAITING
         groups = looks.astype(np.uint8)
         shared_looks = drawn.max() >= theme.N_STYLES
         numbers = drawn + 1
         traces = []
         for group in np.flatnonzero(np.bincount(groups)).tolist():
+            if group == WAITING:
+                marker = self.marker(0) | {"color": theme.GREY, "opacity": 0.5}
+                traces.append(self.trace(groups, group, "Not in a cluster yet", marker))
+                continue
             cluster, is_pale = group // 2 - 1, group % 2
             name = "Noise" if cluster == NOISE else f"Cluster {cluster + 1}"
             trace = self.trace(groups, group, name, self.marker(cluster, pale=bool(is_pale)))
@@ -145,6 +161,13 @@ class Cloud:
             "hovertemplate": f"{name}<extra></extra>",
         }
 
+    def rings(self, rows: Integers, name: str) -> Trace:
+        """Draws attention to some rows."""
+        xy = self.data.view.xy[rows[:: 1 + len(rows) // MOST_POINTS]]
+        size = self.size + (9 if len(rows) == 1 else 3)
+        rings = self.marks(xy, name, symbol="circle-open", size=size, line={"width": 1.5})
+        return rings | {"hoverinfo": "skip", "hovertemplate": ""}
+
     def centers(self, centers: Floats) -> Trace:
         xy = self.data.view.project(centers)
         return self.marks(xy, "Centre", symbol="x", size=12 if len(xy) <= 30 else 6)
@@ -156,15 +179,16 @@ def scatter(
     return Cloud.of(data, labels).colored(labels, pale=pale, words=words)
 
 
-def class_scatter(data: Data, codes: Integers, names: Sequence[str]) -> Figure:
-    """Known classes, each in the colour that a cluster in its place would have."""
-    numbers = data.reference.numbers_for(codes, len(names))
-    cloud = Cloud.of(data, codes)
-    shown = np.minimum(codes[cloud.rows], theme.N_STYLES)
+def class_scatter(cloud: Cloud) -> Figure:
+    """Any cloud by its known classes, each in the colour that a cluster there would have."""
+    if cloud.data.classes is None:
+        return cloud.plain()
+    codes, names = cloud.data.classes
+    numbers = cloud.data.reference.numbers_for(codes, len(names))
+    shown = np.where(codes < theme.N_STYLES, codes, NOISE)[cloud.rows]
     traces, key = [], []
     for code in np.unique(shown).tolist():
-        listed = 0 <= code < theme.N_STYLES
-        number, name = (int(numbers[code]), names[code][:40]) if listed else (NOISE, "other")
+        number, name = (NOISE, "other") if code == NOISE else (int(numbers[code]), names[code][:40])
         traces.append(cloud.trace(shown, code, for_plotly(name), cloud.marker(number)))
         key.append(key_entry(number, name))
     return cloud.figure(traces, key[:MOST_KEY_ENTRIES])

@@ -47,10 +47,18 @@ def translucent(color: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
+def blend(first: str, second: str, share: float) -> str:
+    """`first` with this `share` of `second` mixed in."""
+    pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()
+
+
 def _template(ink: str, soft_ink: str, ground: str, grid: str) -> dict[str, Any]:
     axis = {
         "gridcolor": grid,
         "zeroline": False,
+        "ticks": "",
+        "minorloglabels": "complete",
         "tickfont": {"size": 11, "color": soft_ink},
         "title": {"font": {"size": 12, "color": soft_ink}, "standoff": 4},
         "exponentformat": "SI",

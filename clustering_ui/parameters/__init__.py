@@ -6,8 +6,7 @@ once released it keeps its name and its meaning.
 
 import re
 
-from clustering_ui.parameters import at_work, core, image, judging, preparing, results
-from clustering_ui.parameters import steps
+from clustering_ui.parameters import at_work, core, image, judging, preparing, results, steps
 from clustering_ui.parameters.kinds import Parameter
 
 PARAMETERS: dict[str, Parameter] = {

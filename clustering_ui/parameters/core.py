@@ -1,5 +1,7 @@
 """Parameters of the data and of the methods, which all pages share."""
 
+import re
+
 from clustering.data.catalogue import CATALOGUE, FEWEST_ROWS, MOST_ROWS
 from clustering_ui.data import Data
 from clustering_ui.drawing import Drawing
@@ -17,6 +19,12 @@ UPLOAD, DRAWING = "upload", "drawing"
 LARGEST_SEED = 2**32 - 1
 
 
+def _read_slugs(text: str) -> frozenset[str]:
+    if not re.fullmatch(r"[a-z0-9_.]{0,1000}", text):
+        raise ValueError("the names of controls, joined by dots")
+    return frozenset(filter(None, text.split(".")))
+
+
 def _counts(data: Data) -> Span:
     return Span(1, min(12, data.n_rows))
 
@@ -32,6 +40,14 @@ ROWS: dict[str, Parameter] = {
     ),
     "points": Coded(
         "points", "A drawing.", Drawing(), per_data=False, read=Drawing.read, write=Drawing.write
+    ),
+    "hide": Coded(
+        "hide",
+        "Controls to take off the page, as slugs joined by dots.",
+        frozenset(),
+        per_data=False,
+        read=_read_slugs,
+        write=lambda slugs: ".".join(sorted(slugs)),
     ),
     "n": Number(
         "n",

@@ -1,18 +1,20 @@
 """The picture of each method's result, and the figure that goes beneath it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from clustering.algorithms.hierarchy import Hierarchy
-from clustering.algorithms.mixture import Components
 from clustering.algorithms.neighbours import k_distances
 from clustering.algorithms.tree_layout import TreeLayout, lay_out
-from clustering.arrays import Floats, Integers
+from clustering.arrays import Floats
 from clustering_ui.cache import cached
 from clustering_ui.data import CURVE_ROWS, Data
-from clustering_ui.figures import overlays, theme
+from clustering_ui.figures import overlays
 from clustering_ui.figures.curves import criteria_plot, k_distance_plot
 from clustering_ui.figures.dendrogram import dendrogram
 from clustering_ui.figures.figure import Figure, KeyEntry
+from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import Cloud, bounds, class_scatter
 from clustering_ui.figures.silhouette import silhouette_plot
 from clustering_ui.fits import Run, model_of, result_of, silhouette_of, summary
@@ -21,7 +23,7 @@ from clustering_ui.text import count, number
 # A mixture's point is drawn pale when its likeliest component has less than this probability.
 CONFIDENT = 0.8
 CURVE_COMPONENTS = 10
-SMALL_DENDROGRAM_LEAVES = 40
+SMALL_DENDROGRAM_LEAVES = 30
 
 
 @cached
@@ -57,22 +59,13 @@ def _eps_ruler(data: Data, eps: float) -> list[overlays.Shape]:
     return overlays.circle(data, nearest, eps, width=1.5)
 
 
-def ellipses(data: Data, mixture: Components, numbers: Integers) -> list[overlays.Shape]:
-    parts = zip(mixture.means, mixture.covariances, numbers.tolist(), strict=True)
-    return [
-        shape
-        for mean, covariance, shown in parts
-        for shape in overlays.ellipse(data, mean, covariance, color=theme.color_of(shown), width=2)
-    ]
-
-
 @cached
 def truth_scatter(data: Data) -> Figure:
     if data.classes is None:
         return Figure([], caption="These data have no known classes.")
     codes, names = data.classes
     caption = count(len(names), "class", "classes") + ", which no method sees"
-    return class_scatter(data, codes, names).but(caption=caption)
+    return class_scatter(Cloud.of(data, codes)).but(caption=caption)
 
 
 @cached
@@ -93,26 +86,39 @@ def k_distance_view(data: Data, run: Run) -> Figure:
     return k_distance_plot(sorted_k_distances(data, run["min_samples"]), run["eps"])
 
 
-def cut_dendrogram(data: Data, run: Run, n_leaves: int) -> tuple[Figure, TreeLayout, float]:
-    """The top of a run's tree with its cut line; also the layout and the height of that line."""
-    result, k = result_of(data, run), run["n_clusters"]
-    tree: Hierarchy = result.model.result
-    rows = np.arange(data.n_rows) if result.model.sample is None else result.model.sample
+class CutTree(NamedTuple):
+    """The top of a run's tree, its leaves' names if they fit, and a height that makes its cut."""
+
+    layout: TreeLayout
+    names: list[str]
+    height: float
+    caption: str
+
+
+def cut_caption(height: float, k: int) -> str:
+    return f"A cut at height {number(height)} leaves {count(k, 'cluster')}."
+
+
+def cut_tree(data: Data, run: Run, n_leaves: int) -> CutTree:
+    model, k = model_of(data, run), run["n_clusters"]
+    tree: Hierarchy = model.result
+    height = sum(tree.height_range(k)) / 2
     layout = lay_out(tree, max(n_leaves, min(2 * k, 400)))
     names = []
-    if len(layout.leaf_rows) == tree.n_rows <= n_leaves * 0.6:
-        names = [data.name_of(row).removeprefix("point ") for row in rows[layout.leaf_rows]]
-    height = sum(tree.height_range(k)) / 2
-    caption = f"A cut at height {number(height)} leaves {count(k, 'cluster')}."
+    if tree.n_rows <= n_leaves * 0.85:
+        names = [data.name_of(row).removeprefix("point ") for row in layout.leaf_rows]
+    caption = cut_caption(height, k)
     if tree.is_tied(k):
         caption = f"No height gives exactly {k} clusters, so the order of merges decides."
-    picture = dendrogram(layout, result.labels[rows], tree.n_rows - k, names)
-    return picture.adding(shapes=[overlays.rule("y", height)]).but(caption=caption), layout, height
+    return CutTree(layout, names, height, caption)
 
 
 @cached
 def dendrogram_view(data: Data, run: Run) -> Figure:
-    return cut_dendrogram(data, run, SMALL_DENDROGRAM_LEAVES)[0]
+    cut, result = cut_tree(data, run, SMALL_DENDROGRAM_LEAVES), result_of(data, run)
+    labels = result.labels if result.model.sample is None else result.labels[result.model.sample]
+    picture = dendrogram(cut.layout, labels, len(labels) - run["n_clusters"], cut.names)
+    return picture.adding(shapes=[overlays.rule("y", cut.height)]).but(caption=cut.caption)
 
 
 @cached

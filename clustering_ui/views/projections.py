@@ -10,7 +10,7 @@ from clustering_ui.cache import cached
 from clustering_ui.data import Data
 from clustering_ui.figures import projections as figures
 from clustering_ui.figures.figure import Figure
-from clustering_ui.figures.scatter import Cloud, axes
+from clustering_ui.figures.scatter import Cloud, axes, class_scatter
 from clustering_ui.text import count
 
 
@@ -56,7 +56,7 @@ def scatter(data: Data, view: View, with_classes: bool, sought: str) -> Figure:
         cloud, layout = Cloud.of(data, xy=flat.xy), axes(replace(data, view=flat))
         if view.kind == "pair" and (data.prepared.scaling != "none" or data.prepared.levels):
             layout["yaxis"].pop("scaleanchor", None)  # the two may be in different units
-    figure = figures.by_class(cloud) if with_classes else cloud.plain()
+    figure = class_scatter(cloud) if with_classes else cloud.plain()
     if sought:
         figure = figures.ringed(figure, cloud, rows_matching(data, sought))
     layout["uirevision"] = str(hash((data.recipe, view)))

@@ -97,6 +97,7 @@ export default class Player {
       return frame && overlaid(story.resolve(frame.figures[index]), [props.overlays[index], ending].map(read));
     };
     this.shown = step;
+    const turn = (this.turn = {});
     const drawn = this.plots[0].show(figure(0));
     this.scrubber.value = step;
     this.previous.setAttribute("aria-disabled", step === 0);
@@ -105,6 +106,7 @@ export default class Player {
     setText(this.sentence, frame?.sentence ?? "");
     [...this.code.children].forEach((line, i) => (line.ariaCurrent = i === frame?.line ? "step" : null));
     await drawn;
+    if (this.turn !== turn) return;
     await Promise.all(this.plots.slice(1).map((plot, i) => plot.show(figure(i + 1))));
   }
 

@@ -30,6 +30,7 @@ export class Plot {
   constructor(parent, send) {
     this.send = send;
     this.options = { gestures: [] };
+    this.resets = 0;
     this.root = add(parent, "figure", { className: "lab-plot" });
     this.title = add(this.root, "div", { className: "title" });
     this.frame = add(this.root, "div", { className: "frame" });
@@ -63,10 +64,14 @@ export class Plot {
     return this.redraw();
   }
 
-  async redraw() {
+  redraw() {
     this.dirty = true;
-    if (this.drawing || !this.make) return;
-    this.root.dataset.drawing = this.drawing = true;
+    if (this.make) this.drawing ??= this.catchUp();
+    return this.drawing;
+  }
+
+  async catchUp() {
+    this.root.dataset.drawing = true;
     try {
       await plotlyLoaded;
       while (this.dirty && plots.has(this)) {
@@ -74,7 +79,8 @@ export class Plot {
         await this.draw(this.make());
       }
     } finally {
-      this.root.dataset.drawing = this.drawing = false;
+      this.drawing = null;
+      this.root.dataset.drawing = false;
     }
   }
 
@@ -90,23 +96,29 @@ export class Plot {
       for (const trace of figure.data) if (trace.type === "scattergl") trace.type = "scatter";
     }
     const layout = {
-      uirevision: "kept",
       ...figure.layout,
+      uirevision: `${figure.layout.uirevision} ${this.resets}`,
+      // A lasso refers to points by position, which means nothing in the next figure.
+      selectionrevision: this.root.dataset.draws ?? "first",
       template: templates[this.theme],
       width: this.width,
       height: this.options.height,
     };
+    if (this.zoom?.revision !== figure.layout.uirevision) this.zoom = null;
+    for (const [axis, range] of this.zoom?.ranges ?? []) {
+      layout[axis] = { ...layout[axis], range: [...range], autorange: false };
+    }
     if (this.options.gestures.includes("select")) layout.dragmode ??= "lasso";
     const first = !this.graph.data;
     await window.Plotly.react(this.graph, figure.data, layout, this.config());
     if (first) {
       listen(this);
       showThumbnails(this);
-      this.graph.on("plotly_relayout", (change) => this.followed(change));
+      this.graph.on("plotly_relayout", (change) => this.zoomed(change));
+      this.graph.on("plotly_doubleclick", () => this.zoomTo(null));
     }
     this.handles.show(figure.handles);
     this.root.dataset.draws = Number(this.root.dataset.draws ?? 0) + 1;
-    this.root.dispatchEvent(new CustomEvent("lab-drawn", { bubbles: true }));
   }
 
   config() {
@@ -120,13 +132,14 @@ export class Plot {
         icon: window.Plotly.Icons[icon],
         click: () => this.save(format),
       });
+      const reset = { name: "reset", title: "Reset view", icon: window.Plotly.Icons.home, click: () => this.zoomTo(null) };
       this.settings = {
         displaylogo: false,
         showSendToCloud: false,
         showTips: false,
         plotGlPixelRatio: Math.min(2, window.devicePixelRatio),
-        doubleClick: "reset",
-        modeBarButtons: [[...tools, "resetScale2d", save("png", "camera"), save("svg", "disk")]],
+        doubleClick: false,
+        modeBarButtons: [[...tools, reset, save("png", "camera"), save("svg", "disk")]],
       };
     }
     return this.settings;
@@ -136,7 +149,17 @@ export class Plot {
     const ground = templates[this.theme].layout.hoverlabel.bgcolor;
     // SVG traces keep the points as vectors in the saved file.
     const data = this.graph.data.map((t) => (t.type === "scattergl" ? { ...t, type: "scatter" } : t));
-    const layout = { ...this.graph.layout, paper_bgcolor: ground };
+    const { title, caption } = this.figure;
+    const text = [title, caption].filter(Boolean).join(": ").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+    const layout = {
+      ...this.graph.layout,
+      paper_bgcolor: ground,
+      // On the page the words and the legend are HTML, which a saved file would lack.
+      title: { text, font: { size: 13 }, x: 0.01, automargin: true },
+      showlegend: this.figure.key.length > 0,
+      width: Math.max(760, this.width),
+      height: Math.max(460, this.options.height),
+    };
     const filename = this.figure.title || "clusters";
     window.Plotly.downloadImage({ data, layout }, { format, filename, scale: format === "png" ? 3 : 1 });
   }
@@ -156,17 +179,22 @@ export class Plot {
     }
   }
 
-  /** After a zoom or a pan, moves the handles and the linked plots along. */
-  followed(change) {
-    this.handles.place();
-    if (!this.options.link || this.following || !Object.keys(change).some((n) => /axis/.test(n))) return;
-    const { xaxis, yaxis } = this.graph.layout;
-    for (const other of plots) {
-      if (other === this || other.options.link !== this.options.link || !other.graph.data) continue;
-      other.following = true;
-      // The GUI variant records the change as the user's own, so that it survives redraws.
-      const ranges = { "xaxis.range": [...xaxis.range], "yaxis.range": [...yaxis.range] };
-      window.Plotly._guiRelayout(other.graph, ranges).finally(() => (other.following = false));
+  /** Plotly forgets a zoom on axes with equal scales, so we keep the ranges ourselves. */
+  zoomed(change) {
+    if (!Object.keys(change).some((name) => /^[xy]axis\d*\.range/.test(name))) return;
+    const axes = Object.entries(this.graph.layout).filter(([name, axis]) => /^[xy]axis/.test(name) && axis.range);
+    this.zoomTo(axes.map(([name, axis]) => [name, [...axis.range]]));
+  }
+
+  /** Gives this plot and those linked to it these axis ranges or, with null, their own again. */
+  zoomTo(ranges) {
+    const { link } = this.options;
+    for (const plot of plots) {
+      if (!plot.figure || (plot !== this && (!link || plot.options.link !== link))) continue;
+      plot.zoom = ranges && { ranges, revision: plot.figure.layout.uirevision };
+      plot.resets += ranges ? 0 : 1;
+      if (plot === this && ranges) plot.handles.place();
+      else plot.redraw();
     }
   }
 

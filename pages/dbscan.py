@@ -1,0 +1,84 @@
+"""DBSCAN step by step, help with choosing eps, and HDBSCAN."""
+
+import streamlit as st
+
+from clustering_ui import state
+from clustering_ui.asking_why import ask_why, choose_point
+from clustering_ui.components.chart import chart
+from clustering_ui.components.mount import Gesture
+from clustering_ui.components.player import player
+from clustering_ui.controls import accept, control
+from clustering_ui.data_picker import data_picker
+from clustering_ui.layout import controls_and_figures
+from clustering_ui.method_notes import method_notes
+from clustering_ui.panel import job, panel
+from clustering_ui.text import number
+from clustering_ui.views.methods import run_scatter
+from clustering_ui.views.steps import density_scales as scales
+from clustering_ui.views.steps import queue
+
+tab = state.current()
+
+
+def on_plot(gesture: Gesture) -> None:
+    if not gesture["figure"]:
+        choose_point(gesture)
+
+
+def pick_eps(gesture: Gesture) -> None:
+    accept("eps", scales.round_eps(gesture["x"]))
+
+
+@panel
+def hdbscan() -> None:
+    data, (left, right) = tab.data, controls_and_figures("HDBSCAN")
+    with left:
+        control("min_cluster_size")
+        st.caption(
+            "It tries every eps and keeps the clusters that last longest, so they may differ in density."
+        )
+        run = tab.run("hdbscan")
+        if 0 < tab["point"] <= data.n_rows:
+            st.markdown(job(scales.membership, data, run, tab["point"] - 1, slow=True) or "")
+    ours = job(run_scatter, data, tab.run("dbscan"), tab.shows_truth)
+    theirs, tree = job(scales.hdbscan_views, data, run, tab.shows_truth) or (None, None)
+    figures = {"dbscan": ours and ours.but(title="DBSCAN"), "hdbscan": theirs, "condensed": tree}
+    for column, (key, figure) in zip(right.columns(3), figures.items(), strict=True):
+        with column:
+            chart(f"{key}-result", figure, 290)
+
+
+@panel
+def steps() -> None:
+    data, (left, right) = tab.data, controls_and_figures()
+    with left:
+        control("eps")
+        control("min_samples")
+        run = tab.run("dbscan")
+        why = ask_why(queue.why, run)
+    with right:
+        player(
+            job(queue.story, data, run),
+            data.recipe,
+            heights=(450, 150),
+            on_gesture=on_plot,
+            overlays=[why.ring] if why else [],
+            ending=why.evidence if why else None,
+        )
+    left, right = controls_and_figures("Choosing eps")
+    knee_plot, knee = job(scales.knee_view, data, run, slow=True) or (None, None)
+    with left:
+        label = f"Use the suggested {number(knee)}" if knee else "Use the suggested eps"
+        st.button(label, on_click=accept, args=("eps", knee), disabled=knee is None, key="use-knee")
+    knee_column, sweep_column = right.columns(2)
+    with knee_column:
+        chart("k-distances", knee_plot, 200)
+    with sweep_column:
+        curves = job(scales.eps_curves, data, run["min_samples"], slow=True)
+        chart("every-eps", scales.with_eps_line(curves, run["eps"]), 200, on_gesture=pick_eps)
+    hdbscan()
+
+
+data_picker(classes=False)
+steps()
+method_notes("dbscan")

@@ -1,0 +1,73 @@
+"""A Gaussian mixture fitted by EM, step by step; then the best fit, its BIC and its samples."""
+
+from clustering_ui import state
+from clustering_ui.asking_why import ask_why, choose_point
+from clustering_ui.components.chart import chart
+from clustering_ui.components.mount import Gesture
+from clustering_ui.components.player import player
+from clustering_ui.controls import control
+from clustering_ui.data_picker import data_picker
+from clustering_ui.layout import controls_and_figures
+from clustering_ui.method_notes import method_notes
+from clustering_ui.panel import job, panel
+from clustering_ui.parameters.kinds import Span
+from clustering_ui.text import for_markdown
+from clustering_ui.views.methods import criteria_run
+from clustering_ui.views.steps import em, mixture_models
+
+tab = state.current()
+
+
+def on_plot(gesture: Gesture) -> None:
+    if not gesture["figure"]:
+        choose_point(gesture)
+
+
+def pick_model(gesture: Gesture) -> None:
+    if gesture["row"] is not None:
+        tab["n_components"], tab["covariance"] = mixture_models.unpack_choice(gesture["row"])
+
+
+@panel
+def new_points() -> None:
+    figure = job(mixture_models.new_points_view, tab.data, tab.run("mixture"), tab["new_points"])
+    chart("new-points", figure, 260)
+    control("new_points")
+
+
+@panel
+def steps() -> None:
+    data, (left, right) = tab.data, controls_and_figures()
+    with left:
+        control("n_components")
+        control("covariance")
+        control("fit_seed", span=Span(0, 35))
+        contours = control("contours")
+        run = tab.run("mixture")
+        why = ask_why(em.why, run)
+    with right:
+        player(
+            job(em.story, data, run, contours),
+            data.recipe,
+            on_gesture=on_plot,
+            overlays=[why.ring] if why else [],
+            ending=why.evidence if why else None,
+        )
+    left, right = controls_and_figures("The best fit")
+    table, about = job(mixture_models.component_table, data, run) or (None, "")
+    left.caption("From several starts, each run to convergence. The Playground shows this fit.")
+    left.markdown(for_markdown(about))
+    bic_column, sample_column = right.columns(2, gap="medium")
+    with bic_column:
+        rivals = criteria_run(data, run).but(covariance="full")
+        curves = job(mixture_models.bic_by_covariance, data, rivals, slow=True)
+        chart("bic", mixture_models.bic_view(curves, run), 260, on_gesture=pick_model)
+    with sample_column:
+        new_points()
+    if table is not None:
+        right.dataframe(table, key="components", alt="Weights, means and covariances")
+
+
+data_picker(classes=False)
+steps()
+method_notes("mixture")
