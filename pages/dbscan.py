@@ -35,7 +35,8 @@ def hdbscan() -> None:
     with left:
         control("min_cluster_size")
         st.caption(
-            "It tries every eps and keeps the clusters that last longest, so they may differ in density."
+            "It tries every eps and keeps the clusters that last longest, "
+            "so they may differ in density."
         )
         run = tab.run("hdbscan")
         if 0 < tab["point"] <= data.n_rows:

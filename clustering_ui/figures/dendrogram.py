@@ -67,7 +67,7 @@ def dendrogram(
 
 
 def node_markers(layout: TreeLayout, n_rows: int) -> Trace:
-    """Unseen markers on every leaf and link, whose `customdata` tells a gesture which node it hit."""
+    """Unseen markers on every leaf and link, whose `customdata` is the node."""
     n_leaves = len(layout.leaf_rows)
     return {
         "type": "scatter",

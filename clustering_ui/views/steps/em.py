@@ -85,7 +85,8 @@ def story(data: Data, run: Run, contours: bool) -> Story:
         return Figure(density, {"shapes": ellipses(data, model, numbers)})
 
     model, previous = outline(history.models[0]), 0
-    sentence = f"{count(len(numbers), 'equal component')} to start with; the log-likelihood is {number(scores[0])}."
+    sentence = f"{count(len(numbers), 'equal component')} to start with; "
+    sentence += f"the log-likelihood is {number(scores[0])}."
     show(cloud.plain(), model, 0, sentence, START)
     for iteration in [*milestones(last, MOST_ITERATIONS_SHOWN), None]:
         shares = history.models[previous].evaluate(data.values[cloud.rows])[0]
@@ -150,7 +151,8 @@ def why(data: Data, run: Run, row: int) -> Why:
     )
     sentences = [
         f"{subject(data, row)} came, by the final model, {listed}.",
-        f"Each share is a component's weight times its density there. Its log-likelihood is {number(log_density)}.",
+        "Each share is a component's weight times its density there.",
+        f"The point's log-likelihood is {number(log_density)}.",
     ]
     place, means = data.view.xy[row], data.view.project(history.final.means)
     spokes = [

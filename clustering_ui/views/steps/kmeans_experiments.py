@@ -65,7 +65,8 @@ def restart_grid(data: Data, setup: Setup) -> Figure:
         if "scaleanchor" in ranges["yaxis"]:
             layout[f"yaxis{suffix}"]["scaleanchor"] = f"x{suffix}"
         rank = ranked.index(firsts[cell])
-        text = f"{string.ascii_uppercase[rank]}: W = {number(fit.inertia)} · seed {restart_seed(setup, cell)}"
+        letter, seed = string.ascii_uppercase[rank], restart_seed(setup, cell)
+        text = f"{letter}: W = {number(fit.inertia)} · seed {seed}"
         place = {"x": left + 0.005, "y": top - 0.045, "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append(
             {
@@ -78,7 +79,8 @@ def restart_grid(data: Data, setup: Setup) -> Figure:
         )
     caption = (
         f"{count(len(ranked), 'different partition')}; A, the least W, came up in "
-        f"{firsts.count(ranked[0])} of 9 runs. Runs with the same letter differ only in their numbering."
+        f"{firsts.count(ranked[0])} of 9 runs. "
+        "Runs with the same letter differ only in their numbering."
     )
     return Figure(traces, layout, "Nine restarts", caption)
 

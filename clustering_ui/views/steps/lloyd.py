@@ -67,7 +67,9 @@ def history_of(data: Data, setup: Setup) -> tuple[LloydHistory, Integers]:
         seed = min(seeds, key=lambda other: single_run(data, setup, other).inertia)
     options = setup.options(seed)
     if setup.init == "hand" and setup.centers:
-        start = kmeans_steps(data.values, setup.k, **options | {"max_iter": 1}).trail[0]
+        start = kmeans_steps(
+            data.values, setup.k, max_iter=1, metric=setup.metric, init="random", seed=seed
+        ).trail[0]
         placed = np.array(setup.centers[: len(start)])
         start[: len(placed)] = data.view.origin + placed @ data.view.basis.T
         options["init"] = start
@@ -165,7 +167,8 @@ class _Teller:
             if not grouped and not np.array_equal(step.centers, before.centers):
                 inertia = history.inertia_before_assigning(update)
                 middle = MIDDLES[self.setup.metric]
-                sentence = f"Each centre moved to the {middle} of its points; {_fall(before.inertia, inertia)}."
+                fall = _fall(before.inertia, inertia)
+                sentence = f"Each centre moved to the {middle} of its points; {fall}."
                 yield (
                     update - 0.5,
                     inertia,

@@ -128,7 +128,8 @@ def _describe_merge(data: Data, tree: Hierarchy, rows: Integers, merge: int, n_m
     first, second = (_node_name(data, tree, rows, node) for node in tree.children[merge])
     lead = f"{n_merges:,} merges; the last" if n_merges > 1 else f"Merge {merge + 1:,}"
     left = count(tree.n_rows - merge - 1, "cluster")
-    return f"{lead} joins {first} and {second} at height {number(tree.heights[merge])}, leaving {left}."
+    height = number(tree.heights[merge])
+    return f"{lead} joins {first} and {second} at height {height}, leaving {left}."
 
 
 def _middles(data: Data, tree: Hierarchy, rows: Integers, merge: int) -> Floats:
@@ -190,7 +191,7 @@ def why(data: Data, run: Run, row: int) -> Why:
     leaf, sentences = int(leaf_of[row]), []
     if rows[leaf] != row:
         sentences.append(
-            f"{subject(data, row)} is outside the sample, so it follows its nearest sampled point."
+            f"{subject(data, row)} was not sampled, so it follows the nearest that was."
         )
     shapes = []
     for merge, side in np.argwhere(tree.children == leaf).tolist():
@@ -241,4 +242,4 @@ def cophenetic_sentence(data: Data, run: Run) -> str:
             "The cophenetic correlation is not defined: the distances or the heights do not vary."
         )
     on = f" on a tree of {COPHENETIC_ROWS:,} sampled rows" if sampled else ""
-    return f"The cophenetic correlation is {value:.2f}{on}. At 1, merge heights would keep every distance."
+    return f"The cophenetic correlation is {value:.2f}{on}. At 1, heights would equal distances."

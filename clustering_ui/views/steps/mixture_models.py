@@ -12,7 +12,7 @@ from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import Cloud, cluster_key
 from clustering_ui.fits import Run, result_of
-from clustering_ui.text import number
+from clustering_ui.text import count, number
 from clustering_ui.views.methods import information_criteria
 
 DASHES = {"solid": "━", "dash": "╌", "dot": "┈", "dashdot": "⋅╴"}
@@ -39,7 +39,8 @@ def bic_view(curves: dict[str, list[float]] | None, run: Run) -> Figure | None:
     if run["n_components"] <= len(current := curves[run["covariance"]]):
         traces.append(ring(run["n_components"], current[run["n_components"] - 1], "On show"))
     best = min(curves, key=lambda kind: min(curves[kind]))
-    caption = f"Lowest: {np.argmin(curves[best]) + 1} components, {best} covariance. Click a dot to see it."
+    lowest = count(int(np.argmin(curves[best])) + 1, "component")
+    caption = f"Lowest: {lowest}, {best} covariance. Click a dot to see it."
     return Figure(
         traces,
         titled("n_components", "BIC", dtick=1),
@@ -95,7 +96,5 @@ def new_points_view(data: Data, run: Run, n_points: int) -> Figure:
     picture = cloud.figure(traces, cluster_key(result.numbers)).adding(
         shapes=ellipses(data, fit, result.numbers)
     )
-    caption = (
-        f"{n_points:,} points that were never in the data. If the model is good, they look like it."
-    )
+    caption = f"{n_points:,} points that were never in the data. A good model's look like it."
     return picture.but(title="New points from the best fit", caption=caption, notes=())

@@ -142,7 +142,8 @@ def why(data: Data, run: Run, row: int) -> Why:
     result = result_of(data, run)
     fit: DBSCAN = result.model.result
     chain = chain_to_seed(fit, row)
-    start = f"{_neighbourhood(data, run, row)}, itself included, and needs {run['min_samples']} to be core."
+    start = f"{_neighbourhood(data, run, row)}, itself included, "
+    start += f"and needs {run['min_samples']} to be core."
     if fit.labels[row] == NOISE:
         sentences = [start, "None of them is a core point, so it is noise."]
     elif fit.core[row]:
@@ -156,7 +157,8 @@ def why(data: Data, run: Run, row: int) -> Why:
     if len(chain) > 1:
         hops = count(len(chain) - 1, "hop")
         sentences.append(
-            f"A chain of {hops}, each within eps, leads to {data.name_of(chain[-1])}, where the cluster began."
+            f"A chain of {hops}, each within eps, "
+            f"leads to {data.name_of(chain[-1])}, where the cluster began."
         )
     xy = data.view.xy
     spokes = [xy[[row, other]] for other in neighbours_of(data.values, row, run["eps"])[:60]]
