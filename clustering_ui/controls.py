@@ -30,7 +30,7 @@ def control(
     if isinstance(row, Choice) and only is not None and tab[slug] not in only:
         tab[slug] = next(iter(only))
     value = tab[slug]
-    if base_slug(slug) in tab.hidden:
+    if not tab.offers(slug):
         return value
     if isinstance(row, Number) and (reach := span or row.span):
         _slider(slug, row, reach if isinstance(reach, Span) else reach(tab.data), typed)

@@ -1,5 +1,6 @@
 """The one state object of a browser tab. Controls and the URL are both views of it."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from clustering import InputError
 from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE, Recipe
 from clustering_ui.data import Data, built_in, prepared_as
@@ -20,6 +22,7 @@ from clustering_ui.parameters.core import DRAWING, UPLOAD
 from clustering_ui.upload import Upload
 
 RECIPE_SLUGS = ("n", "noise", "seed")
+PREPARATION_SLUGS = ("scaling", "missing")
 # Settings that are in the features' units, and so mean nothing once the features change.
 LENGTHS = ("eps", "height", "centers", "bandwidth", "flag_below")
 
@@ -37,17 +40,25 @@ class State:
     dragging: bool = False
     # What the player last showed: its data, its story and that story's last step.
     watching: tuple[object, int, int] | None = None
+    # What the page on show has read, the controls it has, and the defaults it worked out itself.
+    consulted: set[str] = field(default_factory=set)
+    offered: dict[str, None] = field(default_factory=dict)
+    suggestions: dict[str, Any] = field(default_factory=dict)
     _preferred: str | None = None
     _page: str | None = None
     _linked: dict[str, Any] | None = None
 
     def __getitem__(self, slug: str) -> Any:
+        self.consulted.add(slug)
+        return self._value(slug)
+
+    def _value(self, slug: str) -> Any:
         return self.values[slug] if slug in self.values else self.default(slug)
 
     def __setitem__(self, slug: str, value: Any) -> None:
         if slug == "data":
             self.values = {s: v for s, v in self.values.items() if not parameter(s).per_data}
-        if slug in ("scaling", "missing"):
+        if slug in PREPARATION_SLUGS:
             self.forget(*LENGTHS)
         self.values[slug] = value
         owners = [name for name, method in METHODS.items() if slug in method.all_parameters]
@@ -75,30 +86,52 @@ class State:
             return self._preferred
         if slug in RECIPE_SLUGS:
             return getattr(self.recipe, slug, None)
-        return self.data.opening.get(base_slug(slug), row.default) if row.per_data else row.default
+        if not row.per_data:
+            return row.default
+        return self._data().opening.get(base_slug(slug), row.default)
+
+    def spelled_out(self) -> dict[str, Any]:
+        """What someone chose, and every default on which the page on show depends."""
+        defaults = {}
+        for slug in self.consulted - self.values.keys():
+            # Data that cannot be clustered, such as an empty drawing, suggest no settings.
+            with contextlib.suppress(InputError):
+                defaults[slug] = self.default(slug)
+        settings = defaults | self.suggestions | self.values
+        return {slug: value for slug, value in settings.items() if value is not None}
 
     @property
     def recipe(self) -> Recipe | None:
         """The generator behind the current data, if they are generated."""
-        source = getattr(CATALOGUE.get(self["data"]), "source", None)
+        source = getattr(CATALOGUE.get(self._value("data")), "source", None)
         return source if isinstance(source, Recipe) else None
 
     @property
     def data(self) -> Data:
+        self.consulted.update(("data", *RECIPE_SLUGS, *PREPARATION_SLUGS))
+        return self._data()
+
+    def _data(self) -> Data:
         # Not self[slug], whose default would ask for the data.
-        preparation = [self.values.get(slug, "auto") for slug in ("scaling", "missing")]
-        if self["data"] == UPLOAD and self.upload:
+        preparation = [self.values.get(slug, "auto") for slug in PREPARATION_SLUGS]
+        source = self._value("data")
+        if source == UPLOAD and self.upload:
             return self.upload.prepared_as(*preparation)
-        if self["data"] == DRAWING:
-            return prepared_as(drawn_data(self["points"]), *preparation)
-        recipe = (self[slug] if self.recipe else None for slug in RECIPE_SLUGS)
-        return prepared_as(built_in(self["data"], *recipe), *preparation)
+        if source == DRAWING:
+            return prepared_as(drawn_data(self._value("points")), *preparation)
+        recipe = (self._value(slug) if self.recipe else None for slug in RECIPE_SLUGS)
+        return prepared_as(built_in(source, *recipe), *preparation)
 
     @property
     def hidden(self) -> frozenset[str]:
         """The controls that a teacher's link or a lesson has taken off the page."""
         slugs: frozenset[str] = self["hide"]
         return slugs
+
+    def offers(self, slug: str) -> bool:
+        """Whether to show this control. Asking lists it among those that a teacher can hide."""
+        self.offered[base_slug(slug)] = None
+        return base_slug(slug) not in self.hidden
 
     @property
     def shows_truth(self) -> bool:
@@ -113,7 +146,7 @@ class State:
     def open(self, query: Mapping[str, str]) -> None:
         """Take on the state that a link describes."""
         self.values, notices = read_query(query)
-        if self["data"] == UPLOAD and self.upload is None:
+        if self._value("data") == UPLOAD and self.upload is None:
             self["data"] = parameter("data").default
             notices = ["This link used an uploaded file, which links never hold. Upload it again."]
         self.notices, self.watching = notices, None
@@ -125,7 +158,8 @@ class State:
         """
         query, previous, self._page = st.query_params.to_dict(), self._page, page
         if previous != page:
-            self._preferred = None
+            self._preferred, self.consulted = None, set()
+        self.offered, self.suggestions = {}, {}
         context = get_script_run_ctx()
         went_back = context is not None and context.is_history_navigation
         if previous is None or went_back or (previous != page and query):

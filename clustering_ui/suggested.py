@@ -7,11 +7,11 @@ from clustering_ui.controls import control
 
 
 def suggested(slug: str, suggestion: Any, **options: Any) -> Any:
-    """Like `control`, but showing `suggestion` until someone chooses. Links never hold it."""
+    """Like `control`, but showing `suggestion` until someone chooses."""
     tab = state.current()
     if slug in tab.values:
         return control(slug, **options)
-    tab.values[slug] = suggestion
+    tab.values[slug] = tab.suggestions[slug] = suggestion
     try:
         return control(slug, **options)
     finally:

@@ -8,9 +8,10 @@ from clustering_ui.controls import control
 
 def control_showing(slug: str, value: Any, **options: Any) -> None:
     """Show a control at `value` without recording it, since the state holds only choices."""
-    values = state.current().values
+    tab = state.current()
+    values = tab.values
     chosen = {slug: values[slug]} if slug in values else {}
-    values[slug] = value
+    values[slug] = tab.suggestions[slug] = value
     try:
         control(slug, **options)
     finally:

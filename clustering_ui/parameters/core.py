@@ -17,12 +17,19 @@ from clustering_ui.parameters.kinds import (
 
 UPLOAD, DRAWING = "upload", "drawing"
 LARGEST_SEED = 2**32 - 1
+LONGEST_PROMPT = 500
 
 
 def _read_slugs(text: str) -> frozenset[str]:
     if not re.fullmatch(r"[a-z0-9_.]{0,1000}", text):
         raise ValueError("the names of controls, joined by dots")
     return frozenset(filter(None, text.split(".")))
+
+
+def _read_prompt(text: str) -> str:
+    if len(text) > LONGEST_PROMPT:
+        raise ValueError(f"at most {LONGEST_PROMPT} characters long")
+    return text
 
 
 def _counts(data: Data) -> Span:
@@ -48,6 +55,9 @@ ROWS: dict[str, Parameter] = {
         per_data=False,
         read=_read_slugs,
         write=lambda slugs: ".".join(sorted(slugs)),
+    ),
+    "prompt": Coded(
+        "Prompt", "A task, shown above the page as plain text.", "", False, read=_read_prompt
     ),
     "n": Number(
         "n",
