@@ -12,11 +12,21 @@ test: .venv/dev.stamp browser
 	$(BIN)/python -m clustering_ui.warm_up
 	$(BIN)/python -m pytest -q -n 2 $(ARGS)
 
+.PHONY: test-image test-replicas
+test-image: .venv/dev.stamp browser
+	sh deploy/tests/image.sh $(BIN)/python -m pytest -q $(ARGS)
+
+test-replicas: .venv/dev.stamp browser
+	$(BIN)/python -m clustering_ui.warm_up
+	sh deploy/tests/replicas.sh $(BIN)/python -m pytest -q $(ARGS)
+
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno lint
+	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno fmt --check
 
 bench: .venv/dev.stamp browser
 	$(BIN)/python -m pip install -q dbscan imagequant
