@@ -3,45 +3,70 @@
 Streamlit's own caches key large arrays on a sample of their cells, and so can return wrong hits.
 """
 
-import dataclasses
 import functools
+import gc
+import re
 import sys
 import threading
 import uuid
 import weakref
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future
-from typing import Any, ParamSpec, TypeVar
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 Key = tuple[Hashable, ...]
 
-CACHE_BYTES = 400 * 2**20
+CACHE_BYTES = 300 * 2**20
 ENTRY_OVERHEAD = 1000
 
 
 def size_of(value: object) -> int:
-    """Roughly the memory that a result holds."""
-    if isinstance(value, np.ndarray) or hasattr(type(value), "nbytes"):
-        return int(value.nbytes)  # type: ignore[attr-defined]
+    """Roughly the memory that `value` keeps alive. What it holds twice counts once."""
+    total, seen, pending = 0, set(), [value]
+    while pending:
+        part = pending.pop()
+        if id(part) not in seen:
+            seen.add(id(part))
+            size, inner = _measure(part)
+            total += size
+            pending.extend(inner)
+    return total
+
+
+def _measure(value: Any) -> tuple[int, Iterable[object]]:
+    """An object's own bytes, and the objects that it holds."""
+    if isinstance(value, type | ModuleType | FunctionType):
+        return 0, ()
+    if isinstance(value, np.ndarray):
+        if isinstance(value.base, np.ndarray):
+            # The smallest slice keeps its whole array.
+            return 0, [value.base]
+        return value.nbytes, value.flat if value.dtype == object else ()
     if hasattr(value, "memory_usage"):
-        return int(np.sum(value.memory_usage(deep=True)))
-    if dataclasses.is_dataclass(value):
-        return size_of(vars(value))
-    if isinstance(value, dict):
-        return size_of(list(value.values()))
-    if isinstance(value, list | tuple):
-        return sum(map(size_of, value))
-    return sys.getsizeof(value)
+        return int(np.sum(value.memory_usage(deep=True))), ()
+    if hasattr(type(value), "nbytes"):
+        return int(value.nbytes), ()
+    return sys.getsizeof(value), gc.get_referents(value)
 
 
-_entries: LRUCache[Key, tuple[Any, int]] = LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry[1])
+class Entry(NamedTuple):
+    """`owners` are the private recipes that the value was built on."""
+
+    value: Any
+    size: int
+    owners: frozenset[str]
+
+
+_entries: LRUCache[Key, Entry] = LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry.size)
 _under_way: dict[Key, Future[Any]] = {}
 _lock = threading.Lock()
+_present: set[str] = set()
 _departed: list[str] = []
 
 
@@ -51,7 +76,7 @@ def key_for(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Key:
     return (function.__module__, function.__qualname__, *parts)
 
 
-def peek(key: Key) -> tuple[Any, int] | None:
+def peek(key: Key) -> Entry | None:
     with _lock:
         return _entries.get(key)
 
@@ -64,19 +89,17 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
         if keywords:
             raise TypeError("Cached functions take positional arguments only.")
         key = key_for(function, arguments)
+        forget_departed()
         with _lock:
-            _forget_departed()
             if entry := _entries.get(key):
-                return entry[0]  # type: ignore[no-any-return]
+                return entry.value  # type: ignore[no-any-return]
             mine: Future[Value] = Future()
             pending: Future[Value] = _under_way.setdefault(key, mine)
         if pending is not mine:
             return pending.result()
         try:
             value = function(*arguments, **keywords)
-            size = size_of(value) + ENTRY_OVERHEAD
-            with _lock:
-                _entries[key] = value, min(size, CACHE_BYTES)
+            _keep(key, value)
             mine.set_result(value)
             return value
         except BaseException as error:
@@ -89,16 +112,31 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     return wrapper
 
 
+def _keep(key: Key, value: object) -> None:
+    named = repr(key)
+    owners = frozenset(re.findall(r"private:[0-9a-f]{32}", named))
+    entry = Entry(value, size_of(value) + len(named) + ENTRY_OVERHEAD, owners)
+    with _lock:
+        # A job can outlast the tab that asked for it.
+        if entry.size <= CACHE_BYTES and owners <= _present:
+            _entries[key] = entry
+
+
 def private_recipe(owner: object) -> str:
     """An unguessable recipe for a user's own data. Results built on it go when `owner` does."""
     token = f"private:{uuid.uuid4().hex}"
+    _present.add(token)
     # A finalizer can fire while the lock is held, so it only leaves a note.
     weakref.finalize(owner, _departed.append, token)
     return token
 
 
-def _forget_departed() -> None:
-    while _departed:
-        token = _departed.pop()
-        for key in [key for key in _entries if token in repr(key)]:
-            del _entries[key]
+def forget_departed() -> None:
+    """Drop the results of private data whose owner has gone."""
+    with _lock:
+        while _departed:
+            token = _departed.pop()
+            _present.remove(token)
+            # Cache's own lookup, since LRUCache's would count as a use of every entry.
+            for key in [k for k in _entries if token in Cache.__getitem__(_entries, k).owners]:
+                del _entries[key]

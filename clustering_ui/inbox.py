@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from clustering import InputError, read_table
 from clustering.data.tables import Table, format_of, sheet_names
+from clustering_ui import memory
+from clustering_ui.errors import BusyError
 from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.state import LENGTHS, State
 from clustering_ui.upload import File, Upload
@@ -29,6 +31,8 @@ class Inbox:
 
     draft: Draft | None = None
     n_files: int = 0
+    # The name of the last file, if the server had no room for it.
+    turned_away: str = ""
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
@@ -37,14 +41,20 @@ class Inbox:
 
     def take(self, name: str, content: bytes) -> None:
         self.n_files += 1
-        self.offer(File(name, content))
+        draft = Draft(File(name, content))
+        try:
+            memory.hold(draft, replacing=(self.draft,))
+        except BusyError:
+            self.turned_away = name
+        else:
+            self.draft, self.turned_away = draft, ""
 
     def offer(self, file: File, table: Table | None = None) -> None:
         """Give the `table` if only the roles have changed, and it will not be read again."""
-        self.draft = Draft(file, table)
+        self.draft, self.turned_away = Draft(file, table), ""
 
     def discard(self) -> None:
-        self.draft = None
+        self.draft, self.turned_away = None, ""
 
     def deliver(self, tab: State) -> None:
         """Read and prepare the waiting file. If that fails, `tab` stays exactly as it was."""
@@ -53,28 +63,40 @@ class Inbox:
             draft = self.draft
             if draft is None or draft.problem:
                 return
-            file, table = draft.file, draft.table
-            in_use = tab.upload.file if tab.upload and tab["data"] == UPLOAD else None
-            kept = tab.values if in_use and in_use.content is file.content else {}
             # Should the reader itself break, the next rerun must not try the file again.
             outcome: Draft | None = replace(draft, problem="Save it as CSV UTF-8 and try again.")
             try:
-                table = table or read_table(file.content, file.name, options=file.options)
-                table = table.with_roles(file.roles)
-                upload = Upload(file.name, table, file)
-                upload.prepared_as(kept.get("scaling", "auto"), kept.get("missing", "auto"))
-                if self.draft is draft:
-                    _adopt(tab, upload, keep_settings=bool(kept))
-                outcome = None
-            except InputError as error:
-                outcome = Draft(file, table, str(error), table.sheets if table else _sheets(file))
+                with memory.turn_to_read():
+                    outcome = self._read(draft, tab)
+            except BusyError:
+                outcome, self.turned_away = None, draft.file.name
             finally:
                 if self.draft is draft:
                     self.draft = outcome
 
+    def _read(self, draft: Draft, tab: State) -> Draft | None:
+        """Put the draft to use, or give it back with its problem."""
+        file, table = draft.file, draft.table
+        in_use = tab.upload.file if tab.upload and tab["data"] == UPLOAD else None
+        kept = tab.values if in_use and in_use.content is file.content else {}
+        try:
+            table = table or read_table(file.content, file.name, options=file.options)
+            table = table.with_roles(file.roles)
+            upload = Upload(file.name, table, file)
+            upload.prepared_as(kept.get("scaling", "auto"), kept.get("missing", "auto"))
+        except InputError as error:
+            refused = Draft(file, table, str(error), table.sheets if table else _sheets(file))
+            memory.hold(refused, replacing=(draft, tab.upload if kept else None))
+            return refused
+        memory.hold(upload, replacing=(draft, tab.upload))
+        if self.draft is draft:
+            _adopt(tab, upload, keep_settings=bool(kept))
+        return None
+
 
 def _adopt(tab: State, upload: Upload, *, keep_settings: bool) -> None:
     tab.upload = upload
+    tab.slots.clear()
     if keep_settings:
         tab.forget(*LENGTHS, *POSITIONS)
     else:

@@ -15,6 +15,9 @@ from typing import Any
 
 from clustering_ui import cache
 
+# For each pool: enough for a class that opens the busiest page all at once.
+MOST_JOBS = 256
+
 
 def _yield_to_sliders() -> None:
     # Only Linux gives each thread its own priority.
@@ -23,8 +26,25 @@ def _yield_to_sliders() -> None:
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 15)
 
 
-_QUICK = ThreadPoolExecutor(6, "quick")
-_SLOW = ThreadPoolExecutor(2, "slow", _yield_to_sliders)
+class Pool:
+    """Threads with a bounded queue."""
+
+    def __init__(self, name: str, n_threads: int, setup: Callable[[], None] | None = None) -> None:
+        self._threads = ThreadPoolExecutor(n_threads, name, setup)
+        self._unfinished: set[Future[Any]] = set()
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any] | None:
+        """None if the queue is full."""
+        if len(self._unfinished) >= MOST_JOBS:
+            return None
+        future = self._threads.submit(function, *arguments)
+        self._unfinished.add(future)
+        future.add_done_callback(self._unfinished.discard)
+        return future
+
+
+_QUICK = Pool("quick", 6)
+_SLOW = Pool("slow", 2, _yield_to_sliders)
 
 
 @dataclass
@@ -35,6 +55,16 @@ class Slot:
     key: cache.Key | None = None
     future: Future[Any] | None = None
     latest: Any = None
+
+    def __del__(self) -> None:
+        # Its page was left or its tab closed, so nobody is waiting.
+        if self.future:
+            self.future.cancel()
+
+    @property
+    def turned_away(self) -> bool:
+        """Whether the queue was full when it last asked. Asking again tries again."""
+        return self.key is not None and self.future is None
 
     def request(
         self, function: Callable[..., Any], arguments: tuple[Any, ...], patience: float, slow: bool
@@ -51,8 +81,8 @@ class Slot:
                 self.future.cancel()
             self.subject, self.key, self.future, self.latest = key[:3], None, None, None
         if entry := cache.peek(key):
-            self.latest = entry[0]
-            if self.future and (self.future.done() or self.future.cancel()):
+            self.latest = entry.value
+            if not self.future or self.future.done() or self.future.cancel():
                 self.key = self.future = None
             return True
 
@@ -66,6 +96,8 @@ class Slot:
         if future is None:
             future = (_SLOW if slow else _QUICK).submit(function, *arguments)
             self.key, self.future = key, future
+            if future is None:
+                return False
             wait([future], patience)
         if not future.done() or future.cancelled():
             return False

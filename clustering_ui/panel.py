@@ -1,9 +1,7 @@
 """Panels: parts of a page that rerun alone, wait for their own jobs and show their own errors."""
 
 import functools
-import logging
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,6 +13,7 @@ import streamlit as st
 from clustering import InputError
 from clustering_ui import state
 from clustering_ui.components.mount import mount
+from clustering_ui.errors import explain
 from clustering_ui.text import for_markdown
 
 Arguments = ParamSpec("Arguments")
@@ -24,14 +23,13 @@ Value = TypeVar("Value")
 PATIENCE = 0.3
 SLOW_JOB_PATIENCE = 0.015
 
-_log = logging.getLogger(__name__)
-
 
 @dataclass
 class _Scope:
     name: str
     deadline: float
     waiting: bool = False
+    busy: bool = False
 
 
 _scope: ContextVar[_Scope | None] = ContextVar("scope", default=None)
@@ -51,24 +49,37 @@ def scope(name: str) -> Iterator[None]:
     status = {
         # A new value each time tells the browser that this poll is over and another is due.
         "waiting": time.monotonic() if inner.waiting else None,
+        "busy": inner.busy,
         "heard": None if outer else tab.last_gesture,
     }
     mount("status", f"status-{name}", status)
     if outer is None:
         tab.write_url()
+        if tab.failure:
+            st.toast(for_markdown(tab.failure), icon=":material/error:")
+            tab.failure = ""
 
 
 @contextmanager
 def _errors_shown() -> Iterator[None]:
     try:
         yield
-    except InputError as error:
-        st.warning(for_markdown(error), icon=":material/error:")
     except Exception as error:
-        # An exception's message may quote the user's data, so only its kind and place are logged.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        _log.error("Unexpected %s\n%s", type(error).__name__, frames)
-        st.error("Something went wrong here. Other settings or data may work.")
+        _show(error)
+
+
+def _show(error: Exception) -> None:
+    if isinstance(error, InputError):
+        st.warning(for_markdown(error), icon=":material/error:")
+    else:
+        st.error(explain(error))
+
+
+def show_uncaught(error: Exception) -> bool:
+    """For an error outside every scope, as in a widget's callback. The page has not been drawn."""
+    _show(error)
+    st.button("Back to the page")
+    return True
 
 
 def panel(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
@@ -98,5 +109,6 @@ def job(
     patience = min(patience, SLOW_JOB_PATIENCE) if slow else patience
     place = state.current().slots[f"{here.name}/{function.__qualname__}/{slot}"]
     here.waiting |= not place.request(function, arguments, patience, slow)
+    here.busy |= place.turned_away
     latest: Value | None = place.latest
     return latest

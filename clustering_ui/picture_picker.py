@@ -4,13 +4,14 @@ import streamlit as st
 
 from clustering import InputError
 from clustering.images.reading import FORMAT_NAMES
-from clustering_ui import state
+from clustering_ui import memory, state
+from clustering_ui.arrivals import take_file
 from clustering_ui.controls import control
 from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.pictures import PHOTOS, Picture, photo
 from clustering_ui.text import for_markdown
 
-UPLOADER_KEY, OWN_PICTURE_KEY = "picture-upload", "own-picture"
+COUNT_KEY, OWN_PICTURE_KEY = "pictures-taken", "own-picture"
 
 
 def picture_picker() -> Picture:
@@ -25,27 +26,33 @@ def picture_picker() -> Picture:
     with st.container(horizontal=True, vertical_alignment="center", key="data-bar"):
         slug = control("picture", only=[*PHOTOS, *[UPLOAD] * bool(own)])
         if "picture" not in tab.hidden:
+            key = f"picture-upload-{st.session_state.setdefault(COUNT_KEY, 0)}"
             st.file_uploader(
                 f"Your own picture: {FORMAT_NAMES}",
-                key=UPLOADER_KEY,
+                key=key,
                 on_change=_take_upload,
+                args=(key,),
                 label_visibility="collapsed",
                 width=170,
             )
     return own if own and slug == UPLOAD else photo(slug)
 
 
-def _take_upload() -> None:
+def _take_upload(key: str) -> None:
     """A file that cannot be read leaves the picture and the settings as they were."""
-    tab, file = state.current(), st.session_state[UPLOADER_KEY]
+    tab, file = state.current(), take_file(key)
     if file is None:
         return
+    st.session_state[COUNT_KEY] += 1
     try:
-        st.session_state[OWN_PICTURE_KEY] = Picture.read(file.name, file.getvalue())
+        memory.hold(file)
+        with memory.turn_to_read():
+            picture = Picture.read(file.name, file.content)
+            memory.hold(picture, replacing=(file, st.session_state.get(OWN_PICTURE_KEY)))
     except InputError as error:
         tab.notices = [f"{file.name} could not be used. {error}"]
     else:
-        tab["picture"] = UPLOAD
+        st.session_state[OWN_PICTURE_KEY], tab["picture"] = picture, UPLOAD
 
 
 def describe(picture: Picture) -> str:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,6 +38,8 @@ class State:
     last_method: str = "kmeans"
     last_gesture: object = None
     dragging: bool = False
+    # Why the last gesture failed, until that has been shown.
+    failure: str = ""
     # What the player last showed: its data, its story and that story's last step.
     watching: tuple[object, int, int] | None = None
     # What the page on show has read, the controls it has, and the defaults it worked out itself.
@@ -57,7 +59,10 @@ class State:
 
     def __setitem__(self, slug: str, value: Any) -> None:
         if slug == "data":
-            self.values = {s: v for s, v in self.values.items() if not parameter(s).per_data}
+            # What a teacher fixed stays fixed, unless it is in the old data's units.
+            fixed = self.hidden - {*LENGTHS, "noise"}
+            own = [s for s in self.values if parameter(s).per_data and base_slug(s) not in fixed]
+            self.reset(*own)
         if slug in PREPARATION_SLUGS:
             self.forget(*LENGTHS)
         self.values[slug] = value
@@ -126,7 +131,20 @@ class State:
     def hidden(self) -> frozenset[str]:
         """The controls that a teacher's link or a lesson has taken off the page."""
         slugs: frozenset[str] = self["hide"]
-        return slugs
+        # A cut by height would change the number of clusters.
+        return slugs | {"cut"} if "n_clusters" in slugs else slugs
+
+    @contextlib.contextmanager
+    def keeping_hidden(self) -> Iterator[None]:
+        """Undo all that happens inside, if it changes the value of a hidden control."""
+        before, hidden = dict(self.values), self.hidden
+        yield
+        for slug in before.keys() | self.values.keys():
+            if base_slug(slug) in hidden and before.get(slug) != self.values.get(slug):
+                was = before[slug] if slug in before else self.default(slug)
+                if was != self._value(slug):
+                    self.values = before
+                    return
 
     def offers(self, slug: str) -> bool:
         """Whether to show this control. Asking lists it among those that a teacher can hide."""
@@ -159,6 +177,7 @@ class State:
         query, previous, self._page = st.query_params.to_dict(), self._page, page
         if previous != page:
             self._preferred, self.consulted = None, set()
+            self.slots.clear()
         self.offered, self.suggestions = {}, {}
         context = get_script_run_ctx()
         went_back = context is not None and context.is_history_navigation

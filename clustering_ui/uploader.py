@@ -3,11 +3,11 @@
 import contextlib
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from clustering import InputError
 from clustering_ui import state
+from clustering_ui.arrivals import take_file
+from clustering_ui.errors import BUSY
 from clustering_ui.inbox import Inbox
 from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.text import for_markdown
@@ -35,13 +35,8 @@ def uploader(*, width: int | None = None) -> None:
 
 
 def _take_file(key: str) -> None:
-    file, context = st.session_state.get(key), get_script_run_ctx()
-    if file is None:
-        return
-    inbox().take(file.name, file.getvalue())
-    # Streamlit would keep its own copy until the tab closes.
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    if file := take_file(key):
+        inbox().take(file.name, file.content)
 
 
 def paste_box() -> None:
@@ -78,11 +73,15 @@ def doubt_about(codes: tuple[str, ...]) -> str:
 def refusal(*, with_link: bool) -> None:
     """Why the last file is not in use, until it is corrected or discarded."""
     box = inbox()
-    if box.draft is None or box.busy:
+    if box.turned_away:
+        name, problem = box.turned_away, BUSY
+    elif box.draft and box.draft.problem:
+        name, problem = box.draft.file.name, box.draft.problem
+    else:
         return
     with st.container(horizontal=True, vertical_alignment="center", key="refusal"):
-        message = f"{box.draft.file.name[:80]} could not be used. {box.draft.problem}"
+        message = f"{name[:80]} could not be used. {problem}"
         st.warning(for_markdown(message), icon=":material/error:")
-        if with_link:
+        if with_link and not box.turned_away:
             st.page_link(DATA_PAGE, label="Correct it", icon=":material/build:")
         st.button("Discard", on_click=box.discard, help="Go on with the data that are in use.")

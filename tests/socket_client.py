@@ -112,6 +112,18 @@ class Tab:
             )
             answer.raise_for_status()
 
+    async def download(self, key):
+        """Press a download button whose file is made on demand. None if that fails."""
+        message = BackMsg()
+        request = message.backend_operation_request
+        request.request_id, request.session_id = str(next(self.ids)), self.session_id
+        request.deferred_file.file_id = self.elements[key].proto.deferred_file_id
+        await self.socket.send(message.SerializeToString())
+        answer = (await self._receive("backend_operation_response")).backend_operation_response
+        if answer.error_msg:
+            return None
+        return (await asyncio.to_thread(requests.get, self.url + answer.deferred_file.url)).content
+
     def figure(self, key):
         """A chart's figure, its arrays still packed, or None while it is being computed."""
         encoded = self.elements[key].props["figure"]
@@ -137,6 +149,8 @@ class Tab:
         proto = getattr(message.delta.new_element, kind)
         if kind in ("alert", "exception"):
             self.alerts.append(proto.body if kind == "alert" else "Exception: " + proto.message)
+        elif kind == "toast":
+            self.alerts.append(proto.body)
         elif getattr(proto, "id", ""):
             key = proto.id.split("-", 2)[2]
             key = getattr(proto, "label", key) if key == "None" else key

@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 
 from clustering_ui import assets, state
+from clustering_ui.errors import explain
 
 Gesture = dict[str, Any]
 Listener = Callable[[Gesture], None]
@@ -40,7 +41,12 @@ def mount(
         if listener and isinstance(gesture, dict):
             tab = state.current()
             tab.last_gesture, tab.dragging = gesture.get("id"), not gesture.get("settled", True)
-            listener(gesture)
+            try:
+                with tab.keeping_hidden():
+                    listener(gesture)
+            except Exception as error:
+                # Raised from here, it would end the rerun before the page is drawn.
+                tab.failure = explain(error)
 
     data = {"loader": assets.url_of("mount.js"), "module": module, "props": props}
     _component()(key=key, data=data, on_gesture_change=hear)

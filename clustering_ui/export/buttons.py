@@ -46,11 +46,6 @@ def download_buttons(subject: Subject) -> None:
 def _deferred(make: Callable[[Subject], bytes], subject: Subject) -> Callable[[], bytes]:
     def download() -> bytes:
         time.sleep(NAME_GRACE)
-        try:
-            return make(subject)
-        except Exception as error:
-            # Streamlit logs a failure with its message, which might quote the user's data.
-            bare = RuntimeError(f"Unexpected {type(error).__name__}")
-            raise bare.with_traceback(error.__traceback__) from None
+        return make(subject)
 
     return download

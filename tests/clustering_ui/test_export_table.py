@@ -1,18 +1,15 @@
 import datetime
 import io
-import traceback
 from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
 import openpyxl
 import pandas as pd
-import pytest
 from sklearn.metrics import silhouette_samples
 
 from clustering_ui import fits
 from clustering_ui.data import built_in
-from clustering_ui.export.buttons import _deferred
 from clustering_ui.export.subject import Subject
 from clustering_ui.export.table import as_csv, as_workbook, labelled_table
 from clustering_ui.fits import result_of
@@ -111,9 +108,3 @@ def test_large_tables_get_an_estimate_for_every_row(monkeypatch):
     monkeypatch.setattr(fits, "EXACT_SILHOUETTE_ROWS", 100)
     table = labelled_table(uploaded("a.csv", customers(900).to_csv(index=False).encode()))
     assert table["silhouette_estimate"].between(0.3, 1).all()
-
-
-def test_a_failed_download_keeps_the_users_data_out_of_the_log():
-    with pytest.raises(RuntimeError) as failure:
-        _deferred(float, "secret"[::-1])()
-    assert "terces" not in "".join(traceback.format_exception(failure.value))

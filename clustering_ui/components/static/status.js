@@ -1,10 +1,12 @@
 // Ends every panel: acknowledges gestures, polls for unfinished jobs and shows progress.
 
-import { add } from "./dom.js";
+import { add, setText } from "./dom.js";
 import { busy, heard } from "./gestures.js";
 
 const FIRST_POLL_MS = 40;
 const SLOWEST_POLL_MS = 600;
+const WORKING = "Working…";
+const TURNED_AWAY = "The server is busy. Waiting for a turn…";
 
 // A page switch adds a history entry with no query, and the server then writes the query.
 // Folding the two into one lets Back return to the previous page in a single press.
@@ -22,11 +24,12 @@ export default class Status {
   constructor(host, send) {
     this.host = host;
     this.send = send;
-    add(host, "span", { role: "status", textContent: "Working…" });
+    this.note = add(host, "span", { role: "status", textContent: WORKING });
   }
 
-  update({ waiting, heard: id }) {
+  update({ waiting, busy: turnedAway, heard: id }) {
     heard(id);
+    setText(this.note, turnedAway ? TURNED_AWAY : WORKING);
     clearTimeout(this.timer);
     this.host.dataset.waiting = Boolean(waiting);
     if (!waiting) this.delay = FIRST_POLL_MS;

@@ -1,0 +1,68 @@
+"""Uploads on their way in. Streamlit keeps each in memory, unbounded, until a page takes it."""
+
+import asyncio
+import time
+
+import streamlit as st
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.runtime import Runtime
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from clustering_ui.errors import BUSY
+from clustering_ui.memory import LONGEST_WAIT
+from clustering_ui.upload import File
+
+ARRIVING_BYTES = 120 * 2**20
+
+
+def take_file(key: str) -> File | None:
+    """The file in an uploader. The caller then gives that uploader a new key, to empty it."""
+    file, context = st.session_state.get(key), get_script_run_ctx()
+    if file is None:
+        return None
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    return File(file.name, file.getvalue())
+
+
+class UploadGate:
+    """Middleware. A body is spooled to disk until it ends, so its end waits until there is room."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app, self.passing = app, 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "PUT":
+            await self.app(scope, receive, send)
+            return
+        size = admitted = 0
+
+        async def receive_when_there_is_room() -> Message:
+            nonlocal size, admitted
+            message = await receive()
+            size += len(message.get("body", b""))
+            if message["type"] == "http.request" and not message.get("more_body"):
+                await self._room_for(size)
+                admitted = size
+                self.passing += size
+            return message
+
+        try:
+            await self.app(scope, receive_when_there_is_room, send)
+        finally:
+            self.passing -= admitted
+
+    async def _room_for(self, size: int) -> None:
+        deadline = time.monotonic() + LONGEST_WAIT
+        while _untaken_bytes() + self.passing + size > ARRIVING_BYTES:
+            if time.monotonic() > deadline:
+                raise HTTPException(503, BUSY)
+            await asyncio.sleep(0.1)
+
+
+def _untaken_bytes() -> int:
+    files = Runtime.instance().uploaded_file_mgr
+    assert isinstance(files, MemoryUploadedFileManager)
+    return sum(stat.byte_length for family in files.get_stats().values() for stat in family)
