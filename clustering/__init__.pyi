@@ -4,6 +4,7 @@ from .algorithms.hdbscan import hdbscan as hdbscan
 from .algorithms.hierarchy import hierarchy as hierarchy
 from .algorithms.kmeans import kmeans as kmeans
 from .algorithms.kmeans import kmeans_steps as kmeans_steps
+from .algorithms.mixture import Components as Components
 from .algorithms.mixture import gaussian_mixture as gaussian_mixture
 from .algorithms.mixture import mixture_steps as mixture_steps
 from .algorithms.mixture import select_mixture as select_mixture

@@ -197,7 +197,7 @@ def why(data: Data, run: Run, row: int) -> Why:
     for merge, side in np.argwhere(tree.children == leaf).tolist():
         other = _node_name(data, tree, rows, tree.children[merge, 1 - side])
         sentences.append(
-            f"{subject(data, rows[leaf])} was alone until merge {merge + 1:,} of {tree.n_rows - 1:,}, "
+            f"{subject(data, rows[leaf])} was alone until merge {merge + 1:,}, "
             f"which joined it to {other} at height {number(tree.heights[merge])}."
         )
         shapes = overlays.lines([_middles(data, tree, rows, merge)], width=3)

@@ -70,7 +70,8 @@ def component_table(data: Data, run: Run) -> tuple[pd.DataFrame, str]:
         ]
     table = pd.DataFrame(columns, pd.Index(result.numbers + 1, name="component")).sort_index()
     parts = [
-        f"Log-likelihood {number(fit.log_likelihood)}, BIC {number(fit.bic)}, AIC {number(fit.aic)}."
+        f"Log-likelihood {number(fit.log_likelihood)},",
+        f"BIC {number(fit.bic)}, AIC {number(fit.aic)}.",
     ]
     parts.append(
         "It converged." if fit.converged else f"It had not converged after {fit.n_iter} steps."
