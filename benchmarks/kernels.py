@@ -5,7 +5,7 @@ import sys
 import numpy as np
 from dbscan import DBSCAN as grid_dbscan
 from scipy.cluster.hierarchy import linkage
-from sklearn.cluster import DBSCAN, KMeans
+from sklearn.cluster import DBSCAN, HDBSCAN, KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.mixture import GaussianMixture
@@ -102,6 +102,17 @@ def dbscan():
     )
 
 
+def hdbscan():
+    for X in [blobs(20_000, 2), blobs(5000, 10), blobs(3000, 64)]:
+        race(
+            f"HDBSCAN, {shape(X, 'blobs')}",
+            SKLEARN,
+            lambda X=X: HDBSCAN(15, copy=True).fit(X).labels_,
+            lambda X=X: clustering.hdbscan(X),
+            agreement,
+        )
+
+
 def ward():
     for X in [blobs(10_000, 2), blobs(5000, 64)]:
         race(
@@ -148,7 +159,7 @@ def gap():
         )
 
 
-RACES = [lloyd, kmeans, silhouette, dbscan, ward, mixtures, gap]
+RACES = [lloyd, kmeans, silhouette, dbscan, hdbscan, ward, mixtures, gap]
 
 
 def main(names=()):

@@ -10,15 +10,16 @@ from tests.browser import ROOT, serve
 
 # A chart counts as redrawn when Plotly holds new figure data for it; then one more frame is
 # awaited so that painting is included.
-WATCH = """selector => {
+WATCH = """([selector, every]) => {
     const graphs = () => [...document.querySelectorAll(selector)];
     const stamp = graph => graph._fullLayout?.meta ?? graph._fullData;
     const before = graphs().map(stamp);
     window.redrawn = new Promise(resolve => addEventListener("keydown", ({ timeStamp }) => {
         const check = () => {
             const now = graphs();
-            const done = now.length === before.length &&
-                now.every((graph, i) => stamp(graph) && stamp(graph) !== before[i]);
+            const changed = (graph, i) => stamp(graph) && stamp(graph) !== before[i];
+            const all = now.length === before.length && now.every(changed);
+            const done = every ? all : now.some(changed);
             if (!done) return setTimeout(check, 2);
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
         };
@@ -47,13 +48,16 @@ def wait_until_quiet(server):
             return
 
 
-def time_presses(page, server, control, graphs, presses, key="ArrowRight"):
-    """The median seconds from key press to redraw, and the server's CPU seconds per press."""
+def time_presses(page, server, control, graphs, presses, key="ArrowRight", *, every=True):
+    """The median seconds from key press to redraw, and the server's CPU seconds per press.
+
+    It waits for `every` one of the `graphs`, or else for the first frame in which any has changed.
+    """
     control.focus()
     wait_until_quiet(server)
     seconds, cpu_before = [], cpu_seconds(server)
     for _ in range(presses):
-        page.evaluate(WATCH, graphs)
+        page.evaluate(WATCH, [graphs, every])
         page.keyboard.press(key)
         page.wait_for_function("window.redrawn.then(ms => window.lastRedraw = ms)", timeout=60_000)
         seconds.append(page.evaluate("window.lastRedraw") / 1000)

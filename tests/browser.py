@@ -104,6 +104,9 @@ class Lab:
         )
         return self
 
+    def wait_until_idle(self):
+        self.page.wait_for_function(IDLE, polling=10, timeout=PATIENCE_MS)
+
     def close(self):
         self.page.context.close()
 

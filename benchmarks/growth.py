@@ -1,0 +1,103 @@
+"""Each public function at a usual size and at ten times that: its time, and its peak memory."""
+
+import io
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+import clustering as lab
+from benchmarks.kernels import blobs
+from benchmarks.timing import heading, ms, row, timed
+from clustering.data.dataset import Dataset
+from clustering_ui.warm_up import compile_kernels
+
+
+def points(n):
+    return (blobs(n, 2, 4),)
+
+
+def labelled(n):
+    return *points(n), lab.kmeans(*points(n), 4).labels
+
+
+def table(n):
+    return (pd.DataFrame(blobs(n, 10, 4)).add_prefix("x"),)
+
+
+def pixels(n):
+    rows = np.clip(128 + 10 * blobs(n, 3, 20), 0, 255).astype(np.uint8)
+    return (rows.reshape(-1, 100, 3),)
+
+
+def png(n):
+    Image.fromarray(*pixels(n)).save(file := io.BytesIO(), "PNG")
+    return (file.getvalue(),)
+
+
+# Name, usual rows, how its work must grow, its input, and the call.
+CALLS = [
+    ("kmeans", 10_000, "n", points, lambda X: lab.kmeans(X, 8)),
+    ("kmeans_steps", 10_000, "n", points, lambda X: lab.kmeans_steps(X, 8)),
+    ("dbscan", 10_000, "n log n", points, lambda X: lab.dbscan(X, 0.3, 10)),
+    ("k_distances", 10_000, "n log n", points, lambda X: lab.k_distances(X, 10)),
+    ("sweep_eps", 10_000, "n²", points, lambda X: lab.sweep_eps(X, 10)),
+    ("hdbscan", 10_000, "n²", points, lab.hdbscan),
+    ("hierarchy", 2000, "n²", points, lab.hierarchy),
+    ("gaussian_mixture", 10_000, "n", points, lambda X: lab.gaussian_mixture(X, 4)),
+    ("select_mixture", 2000, "n", points, lambda X: lab.select_mixture(X, 9)),
+    ("silhouette", 10_000, "n²", labelled, lab.silhouette),
+    ("internal_scores", 2000, "n²", labelled, lab.internal_scores),
+    ("label_scores", 10_000, "n", labelled, lambda X, y: lab.label_scores(X[:, 0] > 0, y)),
+    ("gap_statistic", 500, "n", points, lambda X: lab.gap_statistic(X, 10)),
+    ("choose_k", 500, "n²", points, lambda X: lab.choose_k(X, 10)),
+    (
+        "kernel_density",
+        5000,
+        "n",
+        points,
+        lambda X: lab.kernel_density(X[:, 0]).density(X[:200, 0]),
+    ),
+    ("prepare", 10_000, "n", table, lambda frame: lab.prepare(Dataset.of(frame))),
+    (
+        "profile_clusters",
+        10_000,
+        "n",
+        labelled,
+        lambda X, y: lab.profile_clusters(pd.DataFrame(X), y),
+    ),
+    (
+        "read_table",
+        10_000,
+        "n",
+        lambda n: (table(n)[0].to_csv().encode(),),
+        lambda b: lab.read_table(b, "t.csv"),
+    ),
+    ("read_image", 300_000, "n", png, lab.read_image),
+    ("quantize", 300_000, "n", pixels, lambda image: lab.quantize(image, 16)),
+]
+
+
+def measure(call, arguments):
+    seconds = timed(lambda: call(*arguments))[0]
+    tracemalloc.start()
+    call(*arguments)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds, peak
+
+
+def main():
+    compile_kernels()
+    heading(
+        "Function", "Rows", "Time", "At 10× the rows", "Work grows as", "Time grew", "Memory grew"
+    )
+    for name, n, growth, make, call in CALLS:
+        (seconds, peak), (more_seconds, higher) = (measure(call, make(m)) for m in (n, 10 * n))
+        grew = f"{more_seconds / seconds:.0f}×", f"{higher / peak:.0f}×"
+        row(f"`{name}`", f"{n:,}", ms(seconds), ms(more_seconds), growth, *grew)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""Opening each page, and each of its controls, beside the Playground and its `k`."""
+
+import asyncio
+import statistics
+import sys
+import time
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.stopwatch import time_presses, wait_until_quiet
+from benchmarks.timing import heading, ms, row
+from clustering_ui.parameters import PARAMETERS, base_slug
+from clustering_ui.parameters.kinds import Choice, Number, Switch
+from clustering_ui.shell import PAGES
+from tests.browser import Lab, launch, serve
+from tests.socket_client import Tab
+
+PATHS = [f"/{path}" for members in PAGES.values() for _, path, _ in members]
+# These bring out sliders that a page does not show at first.
+EXTRAS = ["/kmeans?kmeans_view=predict", "/hierarchical?cut=height"]
+DATA_SLIDERS = {"n", "noise", "seed"}
+PRESSES = 3
+
+
+def time_opening(lab, path):
+    """From the address bar until the page is idle, with the browser's cache warm."""
+    seconds = []
+    for _ in range(3):
+        start = time.perf_counter()
+        lab.page.goto(lab.url + path)
+        lab.wait_until_idle()
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds)
+
+
+def time_sliders(lab, server, skip):
+    for slider in lab.page.locator(".lab-slider input[type=range]:visible").all():
+        name = slider.get_attribute("aria-label")
+        if name not in skip:
+            room = slider.evaluate("s => (s.max - s.value) / s.step")
+            key = "ArrowRight" if room >= PRESSES else "ArrowLeft"
+            graphs = ".js-plotly-plot"
+            yield name, time_presses(lab.page, server, slider, graphs, PRESSES, key, every=False)[0]
+            lab.settle()
+
+
+def other_value(element, parameter):
+    """A value for a Streamlit widget that differs from the parameter's default."""
+    if isinstance(parameter, Switch):
+        return {"bool_value": not parameter.default}
+    if isinstance(parameter, Number):
+        return {"double_value": min(parameter.high, 2 * (parameter.default or 0) or 1)}
+    offered = [getattr(option, "content", option) for option in element.proto.options]
+    default = parameter.options.get(parameter.default) if isinstance(parameter, Choice) else None
+    label = next((option for option in offered if option != default), offered[0])
+    if element.kind == "button_group":
+        return {"string_array_value": {"data": [label]}}
+    return {"string_value": label}
+
+
+async def time_other_controls(url, path):
+    """The server's seconds for each box, switch and menu, until all its figures are ready."""
+    timings = {}
+    async with Tab(url) as tab:
+        await tab.open(path)
+        await tab.settle()
+        slugs = [key.removeprefix("control-") for key in tab.elements]
+        for slug in (s for s in slugs if base_slug(s) in PARAMETERS and s != "data"):
+            await tab.open(path)
+            await tab.settle()
+            if (element := tab.elements.get(f"control-{slug}")) is None:
+                continue
+            start = time.perf_counter()
+            value = other_value(element, PARAMETERS[base_slug(slug)])
+            await tab.set_widget(f"control-{slug}", **value)
+            await tab.settle()
+            timings[slug] = time.perf_counter() - start
+    return timings
+
+
+def main(paths=(*PATHS, *EXTRAS)):
+    with serve() as server:
+        with sync_playwright() as playwright:
+            lab, base = Lab(launch(playwright), server.url).open("/"), {}
+            heading("Page", "Opens in", "× Playground", "Sliders: key press to redraw (× `k`)")
+            for path in dict.fromkeys(("/", *paths)):
+                lab.open(path)
+                wait_until_quiet(server)
+                opening = time_opening(lab, path)
+                sliders = dict(time_sliders(lab.settle(), server, DATA_SLIDERS if base else ()))
+                base = base or {"opening": opening, "k": sliders["k"]}
+                cells = [f"`{name}` {ms(s)} ({s / base['k']:.1f})" for name, s in sliders.items()]
+                row(f"`{path}`", ms(opening), f"{opening / base['opening']:.1f}", ", ".join(cells))
+        heading("Page", "Other controls: the server's time until every figure is ready")
+        for path in (path for path in paths if "?" not in path):
+            timings = asyncio.run(time_other_controls(server.url, path))
+            row(f"`{path}`", ", ".join(f"`{slug}` {ms(s)}" for slug, s in timings.items()))
+
+
+if __name__ == "__main__":
+    main(*([sys.argv[1:]] if sys.argv[1:] else []))
