@@ -6,7 +6,9 @@ import streamlit as st
 
 from clustering_ui import state
 from clustering_ui.assets import STATIC
+from clustering_ui.lessons.task_panel import pin_task
 from clustering_ui.panel import scope
+from clustering_ui.share_dialog import share_button, share_dialog, show_prompt
 from clustering_ui.text import for_markdown
 
 # Navigation groups, each with its pages as (script, URL path, title).
@@ -45,7 +47,6 @@ def show(pages_folder: Path) -> None:
                 pages_folder / f"{script}.py", title=title, url_path=path or None, default=not path
             )
             for script, path, title in members
-            if (pages_folder / f"{script}.py").exists()
         ]
         for group, members in PAGES.items()
     }
@@ -54,13 +55,18 @@ def show(pages_folder: Path) -> None:
     st.html(f"<style>{_STYLES}</style>")
     with st.container(key="masthead", horizontal=True, vertical_alignment="center"):
         st.html(f"<h1>{page.title}</h1>", width="content")
+        share_button()
     tab = state.current()
     tab.read_url(page.url_path)
     with scope("page"):
         # Always present, so that a notice never shifts the page's elements and remounts them.
         notices = st.container(key="notices")
+        with notices:
+            show_prompt()
+        pin_task(page.url_path)
         try:
             page.run()
         finally:
             for notice in tab.notices:
                 notices.info(for_markdown(notice), icon=":material/info:")
+    share_dialog(page.url_path)

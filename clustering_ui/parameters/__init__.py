@@ -6,7 +6,16 @@ once released it keeps its name and its meaning.
 
 import re
 
-from clustering_ui.parameters import at_work, core, image, judging, preparing, results, steps
+from clustering_ui.parameters import (
+    at_work,
+    core,
+    image,
+    judging,
+    lessons,
+    preparing,
+    results,
+    steps,
+)
 from clustering_ui.parameters.kinds import Parameter
 
 PARAMETERS: dict[str, Parameter] = {
@@ -17,6 +26,7 @@ PARAMETERS: dict[str, Parameter] = {
     **image.ROWS,
     **preparing.ROWS,
     **judging.ROWS,
+    **lessons.ROWS,
 }
 
 

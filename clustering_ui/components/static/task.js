@@ -1,0 +1,41 @@
+// Keeps a lesson's task in view while the sidebar is shut, and scrolls to the part it is about.
+
+import { add, setText } from "./dom.js";
+
+// Figures above the target go on arriving for a while, and each one moves it.
+const FOLLOW_MS = 8000;
+const USER_EVENTS = ["wheel", "pointerdown", "keydown"];
+
+function openPanel() {
+  document.querySelector("[data-testid=stExpandSidebarButton]")?.click();
+  setTimeout(() => document.querySelector(".st-key-task")?.scrollIntoView(), 350);
+}
+
+export default class Task {
+  constructor(host) {
+    Object.assign(host, { role: "region", ariaLabel: "Your task" });
+    this.text = add(host, "p");
+    add(host, "button", { type: "button", textContent: "Open the task", onclick: openPanel });
+    this.stop = () => clearInterval(this.timer);
+    USER_EVENTS.forEach((name) => addEventListener(name, this.stop, { capture: true }));
+  }
+
+  update({ step, text, target }) {
+    setText(this.text, text);
+    if (step === this.step) return;
+    this.step = step;
+    this.stop();
+    if (!target) return;
+    const until = performance.now() + FOLLOW_MS;
+    this.timer = setInterval(() => {
+      document.querySelector(`.st-key-${CSS.escape(target)}`)?.scrollIntoView();
+      const working = document.querySelector("[data-waiting=true]");
+      if (performance.now() > until && !working) this.stop();
+    }, 150);
+  }
+
+  destroy() {
+    this.stop();
+    USER_EVENTS.forEach((name) => removeEventListener(name, this.stop, { capture: true }));
+  }
+}

@@ -1,0 +1,1 @@
+"""Guided lessons and challenges: their text, their checks and a student's progress."""

@@ -1,0 +1,131 @@
+"""The labs and challenges: choose one, read a step, predict, and hand in the answers."""
+
+import streamlit as st
+
+from clustering_ui import state
+from clustering_ui.lessons import moving, progress
+from clustering_ui.lessons.catalogue import LESSONS, Lesson, Step
+from clustering_ui.lessons.hand_in import hand_in
+from clustering_ui.panel import panel
+
+ICONS = {"solved": "check_circle", "shown": "visibility", "tried": "pending"}
+
+tab, done = state.current(), progress.current()
+
+
+def card(lesson: Lesson) -> None:
+    n_steps, n_done = len(lesson.steps), done.n_done(lesson)
+    st.header(lesson.title, anchor=False)
+    st.markdown(lesson.about)
+    st.space("stretch")
+    st.caption(f"{n_done} of {n_steps} done · about {lesson.minutes} minutes")
+    verb = "Review" if n_done == n_steps else "Continue" if done.has_started(lesson) else "Start"
+    st.button(
+        f"{verb} {lesson.title.partition(':')[0]}",
+        key=f"open-{lesson.id}",
+        type="primary",
+        on_click=tab.open,
+        args=(done.resume(lesson).place,),
+    )
+
+
+def hand_in_controls(lessons: list[Lesson]) -> None:
+    started = [lesson for lesson in lessons if done.has_started(lesson)]
+    name = st.text_input("Your name, for the hand-in", key="student", max_chars=80)
+    # The download is made after the click, by when a name typed just before it has arrived.
+    student = st.session_state.setdefault("student-name", {})
+    student["name"] = name.strip()
+    with st.container(horizontal=True):
+        st.download_button(
+            "Download hand-in",
+            lambda: hand_in(done, student["name"]),
+            "clustering-lab-hand-in.html",
+            "text/html",
+            on_click="ignore",
+            disabled=not any(map(done.has_started, LESSONS.values())),
+            icon=":material/download:",
+        )
+        with st.popover("Start again", disabled=not started):
+            st.markdown("This erases your answers from this browser, and cannot be undone.")
+            for lesson in started:
+                label = f"Erase {lesson.title.partition(':')[0]}"
+                st.button(label, key=f"erase-{lesson.id}", on_click=done.forget, args=(lesson,))
+
+
+def overview() -> None:
+    with st.container(key="lesson-cards"):
+        st.markdown(
+            "In each step you **predict**, **try** it on a live page, and **check** your answer. "
+            "Your progress stays in this browser."
+        )
+        grid = st.grid(3, min_column_width=290, gap="small", key="cards")
+        for lesson in LESSONS.values():
+            with grid.cell(), st.container(border=True, height="stretch"):
+                card(lesson)
+        with grid.cell(), st.container(border=True, height="stretch"):
+            st.header("Hand in", anchor=False)
+            st.markdown("One file with your answers, and a link to the page behind each.")
+            hand_in_controls(list(LESSONS.values()))
+
+
+def outline(lesson: Lesson, current: Step) -> None:
+    st.button(
+        "All lessons", type="tertiary", icon=":material/arrow_back:", on_click=tab.open, args=({},)
+    )
+    st.header(lesson.title, anchor=False)
+    with st.container(key="steps"):
+        for place, step in enumerate(lesson.steps, 1):
+            status = done[step].status
+            remark = f" · {progress.STATUSES[status].lower()}" if status in ICONS else ""
+            st.button(
+                f"{place}\\. {step.title}{remark}",
+                key=f"step-{step.id}",
+                type="secondary" if step is current else "tertiary",
+                icon=f":material/{ICONS.get(status, 'radio_button_unchecked')}:",
+                width="stretch",
+                on_click=tab.open,
+                args=(step.place,),
+            )
+    hand_in_controls([lesson])
+
+
+def brief(lesson: Lesson, step: Step) -> None:
+    record, key = done[step], f"guess-{lesson.id}-{step.id}"
+    place = f"{lesson.steps.index(step) + 1} of {len(lesson.steps)}"
+    st.caption(f"{place} · about {step.minutes} minutes")
+    st.header(step.title, anchor=False)
+    st.markdown(step.intro)
+    if step.predict:
+        st.session_state[key] = record.prediction if record.prediction in step.guesses else None
+        with st.container(border=True):
+            st.radio(
+                f"**Predict.** {step.predict}",
+                step.guesses,
+                index=None,
+                key=key,
+                disabled=bool(record.tries),
+                on_change=lambda: done.update(step, prediction=st.session_state[key] or ""),
+            )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Try it", type="primary", icon=":material/arrow_forward:"):
+            moving.open_step(step)
+        if record.link:
+            st.link_button("Reopen my last answer", record.link, type="tertiary")
+
+
+@panel
+def lessons() -> None:
+    if tab["lesson"] is None:
+        overview()
+    else:
+        lesson = LESSONS[tab["lesson"]]
+        step = moving.current_step(tab) or done.resume(lesson)
+        left, right = st.container(key="lesson").columns([1, 2], gap="large")
+        with left, st.container(key="outline"):
+            outline(lesson, step)
+        with right, st.container(key="brief"):
+            brief(lesson, step)
+    progress.keep_in_browser()
+
+
+lessons()
