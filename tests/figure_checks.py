@@ -1,8 +1,18 @@
-"""Reading a `Figure` as Plotly would."""
+"""Data for views, and reading their figures as Plotly would."""
 
 import json
 
+import pandas as pd
 import plotly.graph_objects as go
+
+from clustering.data.dataset import Dataset
+from clustering_ui.data import Data
+
+
+def own(table, **roles):
+    """A user's own table, prepared as by default."""
+    frame = pd.DataFrame(table).rename(columns=str)
+    return Data.of(object(), "own", Dataset.of(frame, **roles), "auto", {})
 
 
 def plotted(figure):
@@ -11,6 +21,10 @@ def plotted(figure):
     go.Figure(plain)
     json.loads(figure.encoded)
     return plain
+
+
+def traces(figure):
+    return {trace["name"]: trace for trace in plotted(figure)["data"]}
 
 
 def rows_by_name(figure):

@@ -9,7 +9,7 @@ from clustering_ui.data import Data
 from clustering_ui.state import State
 from clustering_ui.views import choose_k as views
 from clustering_ui.views.methods import run_scatter
-from tests.figure_checks import plotted, rows_by_name
+from tests.figure_checks import plotted, rows_by_name, traces
 from tests.known import ANSWERS
 
 PLAN = views.Plan()
@@ -18,10 +18,6 @@ BEST_KNOWN = ANSWERS["four-blobs"]["best_known_by_k"]
 
 def data_of(slug, **values):
     return State({"data": slug, **values}).data
-
-
-def traces(figure):
-    return {trace["name"]: trace for trace in plotted(figure)["data"]}
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,16 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 import clustering
 from clustering.data.catalogue import CATALOGUE
-from clustering.data.dataset import Dataset
-from clustering_ui.data import Data, built_in
+from clustering_ui.data import built_in
 from clustering_ui.views import density as views
 from clustering_ui.views.density import Fit, Planting
-from tests.figure_checks import plotted, rows_by_name
+from tests.figure_checks import own, plotted, rows_by_name, traces
 from tests.known import ANSWERS
 
 KNOWN = ANSWERS["mixture-1d"]
 NOTHING = Planting(0, 1.0, 0)
-
-
-def own(columns):
-    return Data.of(object(), "own", Dataset.of(pd.DataFrame(columns)), "auto", {})
-
-
-def traces(figure):
-    return {trace["name"]: trace for trace in plotted(figure)["data"]}
 
 
 def area(trace):

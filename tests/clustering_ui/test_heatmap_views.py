@@ -9,15 +9,11 @@ from clustering.data.catalogue import CATALOGUE
 from clustering.data.dataset import Dataset
 from clustering_ui.data import Data, built_in
 from clustering_ui.views import heatmap as views
-from tests.figure_checks import plotted
+from tests.figure_checks import own, plotted
 from tests.known import ANSWERS
 
 KNOWN, VOTES = ANSWERS["votes"], built_in("votes", None, None, None)
 USUAL = views.Settings("none", False, "complete", "euclidean", True, False)
-
-
-def own(frame, **roles):
-    return Data.of(object(), "own", Dataset.of(pd.DataFrame(frame), **roles), "auto", {})
 
 
 def view(data, k=2, only=0, **changes):
