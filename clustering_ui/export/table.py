@@ -21,8 +21,8 @@ from clustering_ui.views.results import name_of, probabilities, unused
 # A workbook is built in memory, at a few hundred bytes a cell.
 MOST_WORKBOOK_CELLS = 2_000_000
 EXCEL_DIGITS, EXCEL_CHARACTERS = 15, 32_767
-# What a spreadsheet would take for the start of a formula. A sign alone is left as it is.
-_FORMULA = r"\s*[=+\-@]\s*[^\s-]"
+# What a spreadsheet would take for the start of a formula. Dashes alone are left as they are.
+_FORMULA = r"\s*[=+\-@][\s-]*[^\s-]"
 _DATE_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -71,13 +71,14 @@ def as_csv(subject: Subject) -> bytes:
         options = subject.table.options
         decimal = options.decimal or decimal
         separator = ";" if options.separator == ";" or decimal == "," else separator
-    table = labelled_table(subject)
+    table, output = labelled_table(subject), io.BytesIO()
     for name in table.select_dtypes(exclude="number"):
         table[name] = _disarmed(table[name])
     table.columns = _disarmed(table.columns.to_series())
-    text: str = table.to_csv(sep=separator, decimal=decimal, index=False, lineterminator="\r\n")
     # Without the byte-order mark, Excel misreads every accent.
-    return text.encode("utf-8-sig")
+    dialect = {"sep": separator, "decimal": decimal, "encoding": "utf-8-sig"}
+    table.to_csv(output, index=False, lineterminator="\r\n", **dialect)
+    return output.getvalue()
 
 
 def _disarmed(cells: pd.Series) -> pd.Series:

@@ -108,3 +108,10 @@ def test_large_tables_get_an_estimate_for_every_row(monkeypatch):
     monkeypatch.setattr(fits, "EXACT_SILHOUETTE_ROWS", 100)
     table = labelled_table(uploaded("a.csv", customers(900).to_csv(index=False).encode()))
     assert table["silhouette_estimate"].between(0.3, 1).all()
+
+
+def test_a_run_of_signs_hides_no_formula():
+    formulas, dashes = ["=-SUM(A1)", "--SUM(A1)", "+ -A1", "@-A1"], ["-", "--", "- -"]
+    source = customers(7).assign(town=formulas + dashes)
+    table = read_csv(uploaded("a.csv", source.to_csv(index=False).encode()))
+    assert table["town"].tolist() == ["'" + cell for cell in formulas] + dashes
