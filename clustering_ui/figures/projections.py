@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from clustering.arrays import Floats, Integers
+from clustering.arrays import Floats
 from clustering_ui.figures import theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
-from clustering_ui.figures.scatter import Cloud
 from clustering_ui.text import count, for_plotly
 
 MOST_LOADINGS = 8
@@ -21,13 +20,6 @@ def map_axes() -> dict[str, Any]:
     """Axes whose numbers mean nothing."""
     bare = {"showticklabels": False, "showgrid": False}
     return {"xaxis": bare, "yaxis": bare | {"scaleanchor": "x"}, "margin": {"l": 6, "b": 6}}
-
-
-def ringed(figure: Figure, cloud: Cloud, rows: Integers) -> Figure:
-    xy = np.column_stack([cloud.x, cloud.y])[np.isin(cloud.rows, rows)]
-    rings = cloud.marks(xy, "Found", symbol="circle-open", size=cloud.size + 8, line={"width": 2})
-    del rings["hovertemplate"]
-    return figure.adding(rings | {"hoverinfo": "skip"})
 
 
 def loadings_plot(loadings: Floats, features: Sequence[str]) -> Figure:

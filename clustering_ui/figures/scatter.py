@@ -161,12 +161,18 @@ class Cloud:
             "hovertemplate": f"{name}<extra></extra>",
         }
 
+    def highlights(self, xy: Floats, name: str, **marker: Any) -> Trace:
+        """Marks that leave hovering to the points that they stand on."""
+        return self.marks(xy, name, **marker) | {"hoverinfo": "skip", "hovertemplate": ""}
+
     def rings(self, rows: Integers, name: str) -> Trace:
         """Draws attention to some rows."""
-        xy = self.data.view.xy[rows[:: 1 + len(rows) // MOST_POINTS]]
-        size = self.size + (9 if len(rows) == 1 else 3)
-        rings = self.marks(xy, name, symbol="circle-open", size=size, line={"width": 1.5})
-        return rings | {"hoverinfo": "skip", "hovertemplate": ""}
+        return self.rings_at(self.data.view.xy[rows], name, 9 if len(rows) == 1 else 3)
+
+    def rings_at(self, xy: Floats, name: str, wider: float, width: float = 1.5) -> Trace:
+        """Rings that are `wider` than the points, by so many pixels."""
+        look = {"symbol": "circle-open", "size": self.size + wider, "line": {"width": width}}
+        return self.highlights(xy[:: 1 + len(xy) // MOST_POINTS], name, **look)
 
     def centers(self, centers: Floats) -> Trace:
         xy = self.data.view.project(centers)

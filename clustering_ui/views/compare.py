@@ -89,9 +89,9 @@ def run_view(data: Data, entrant: Entrant, baseline: Entrant | None, rings: bool
             name = f"differs from {baseline.letter}"
             xy = data.view.xy[cloud.rows[differs[cloud.rows]]]
             # Discs beneath the points, since rings on top would black out a crowded patch.
-            discs = cloud.marks(xy, name, size=cloud.size + 4)
+            discs = cloud.highlights(xy, name, size=cloud.size + 4)
             picture = picture.but(
-                data=[discs | {"hoverinfo": "skip", "hovertemplate": ""}, *picture.data],
+                data=[discs, *picture.data],
                 key=[*picture.key, KeyEntry("◯", "", name)],
             )
     caption = " · ".join(filter(None, [result.outcome, remark]))

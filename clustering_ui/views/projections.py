@@ -53,12 +53,14 @@ def scatter(data: Data, view: View, with_classes: bool, sought: str) -> Figure:
         caption = "Neighbours stay together. The sizes of groups and of gaps mean little."
     else:
         flat, title, caption = _flat_view(data, view)
-        cloud, layout = Cloud.of(data, xy=flat.xy), axes(replace(data, view=flat))
+        rows, xy = np.arange(data.n_rows), flat.xy
+        cloud, layout = Cloud.of(data, xy=xy), axes(replace(data, view=flat))
         if view.kind == "pair" and (data.prepared.scaling != "none" or data.prepared.levels):
             layout["yaxis"].pop("scaleanchor", None)  # the two may be in different units
     figure = class_scatter(cloud) if with_classes else cloud.plain()
     if sought:
-        figure = figures.ringed(figure, cloud, rows_matching(data, sought))
+        found = xy[np.isin(rows, rows_matching(data, sought))]
+        figure = figure.adding(cloud.rings_at(found, "Found", 8, width=2))
     layout["uirevision"] = str(hash((data.recipe, view)))
     return figure.but(layout=layout, title=title, caption=caption)
 

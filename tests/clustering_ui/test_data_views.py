@@ -79,3 +79,11 @@ def test_hostile_names_stay_text():
         sent = json.dumps(plotted(figure))
         assert "&lt;b&gt;&#37;{x}&#36;1&#36;" in sent
         assert "<b>" not in sent
+
+
+def test_a_found_row_is_ringed_even_if_thinning_left_it_out():
+    data = State({"data": "blobs", "n": 20_000}).data
+    drawn = rows_by_name(views.scatter(data, View("pair"), False, ""))[""]
+    row = min(set(range(data.n_rows)) - drawn)
+    rings = plotted(views.scatter(data, View("pair"), False, str(row + 1)))["data"][-1]
+    assert rings["x"] + rings["y"] == data.values[row].tolist()

@@ -39,7 +39,10 @@ def story(data: Data, run: Run) -> Story:
     layout = titled("points taken from the queue", "")
     layout["yaxis"]["range"] = [0, 1.05 * data.n_rows]
     curve = Figure(
-        [line([0, *(moments + 1)], [0, *claimed], "In clusters")], layout, "Points in clusters"
+        [line([0, *(moments + 1)], [0, *claimed], "In clusters")],
+        layout,
+        "Points in clusters",
+        f"{(result.labels >= 0).sum():,} of {data.n_rows:,} points end in a cluster.",
     )
     key = [
         *cluster_key(result.labels),
@@ -83,9 +86,8 @@ def story(data: Data, run: Run) -> Story:
             labels, pale=~fit.core & ~state.queued, words=WORDS, waiting=state.unvisited
         )
         queued = state.queued[cloud.rows].astype(np.uint8)
-        rings = cloud.rings(np.arange(2), "In the queue")
+        rings = cloud.rings_at(np.empty((0, 2)), "In the queue", 3, width=0.7)
         rings |= {"x": Picked(cloud.x, queued, 1), "y": Picked(cloud.y, queued, 1)}
-        rings["marker"]["line"]["width"] = 0.7
         sentence, code_line = _narrate(data, run, replay, previous, moment, int(labels[row]))
         sentence += f" The queue holds {int(state.queued.sum()):,}."
         picture = cloud.figure([*traces, rings], key).adding(shapes=circle(row))
