@@ -1,7 +1,7 @@
 """The current data, in the form that every view reads."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -83,6 +83,17 @@ class Data:
         if name and not name.isdigit():
             return name
         return f"point {name or self.prepared.rows[row] + 1}"
+
+    def only(self, rows: Integers) -> "Data":
+        """Some rows, for drawing. They keep the recipe, so must not reach a cached function."""
+        prepared = replace(self.prepared, values=self.values[rows], rows=self.prepared.rows[rows])
+        return replace(self, prepared=prepared, view=replace(self.view, xy=self.view.xy[rows]))
+
+    def with_known_class(self, labels: Integers) -> tuple[Integers, Integers]:
+        """The true classes and the `labels` of the rows that have a class."""
+        assert self.classes is not None
+        known = self.classes[0] != NOISE
+        return self.classes[0][known], labels[known]
 
     def _column(self, role: str) -> pd.Series | None:
         name = self.dataset.column_for(role)

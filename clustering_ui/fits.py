@@ -115,8 +115,7 @@ def agreement_with_truth(data: Data, labels: Integers) -> float | None:
     """The adjusted Rand index, over the rows whose class is known."""
     if data.classes is None:
         return None
-    known = data.classes[0] != NOISE
-    return float(adjusted_rand_score(data.classes[0][known], labels[known]))
+    return float(adjusted_rand_score(*data.with_known_class(labels)))
 
 
 def summary(data: Data, run: Run, with_truth: bool) -> str:
@@ -127,5 +126,5 @@ def summary(data: Data, run: Run, with_truth: bool) -> str:
     else:
         parts = [result.outcome, f"silhouette {'≈ ' * score.sampled}{score.mean:.2f}"]
     if with_truth and (ari := agreement_with_truth(data, result.labels)) is not None:
-        parts.append(f"ARI {round(ari, 2) + 0:.2f}")
+        parts.append(f"ARI {ari:z.2f}")
     return " · ".join(parts)

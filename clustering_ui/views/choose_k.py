@@ -112,12 +112,6 @@ def curve_views(data: Data, plan: Plan, stage: str) -> dict[str, tuple[Criterion
     return views
 
 
-def _only(data: Data, rows: Integers) -> Data:
-    """A sample of the data, for drawing. It must not reach a cached function."""
-    prepared = replace(data.prepared, values=data.values[rows], rows=data.prepared.rows[rows])
-    return replace(data, prepared=prepared, view=replace(data.view, xy=data.view.xy[rows]))
-
-
 def _numbers(data: Data, sweep: Sweep, k: int) -> Integers:
     """The numbers under which these clusters appear on every other page."""
     reference = replace(data.reference, cells=data.reference.cells[sweep.rows])
@@ -127,7 +121,7 @@ def _numbers(data: Data, sweep: Sweep, k: int) -> Integers:
 def _scatter(data: Data, sweep: Sweep, k: int, most: int = MOST_POINTS) -> Figure:
     numbers, own = _numbers(data, sweep, k), sweep.labels[k - 1]
     labels = renumber(own, numbers)
-    cloud = Cloud.of(_only(data, sweep.rows), labels, most=most)
+    cloud = Cloud.of(data.only(sweep.rows), labels, most=most)
     picture = cloud.colored(labels)
     if sweep.mixtures:
         return picture.adding(shapes=ellipses(data, sweep.mixtures[k - 1], numbers))
@@ -150,7 +144,8 @@ def silhouette_pair(data: Data, plan: Plan, k: int) -> tuple[Figure, Figure]:
     labels = renumber(sweep.labels[k - 1], _numbers(data, sweep, k))
     score = silhouette(sweep.points, labels, sample_size=SILHOUETTE_ROWS, seed=sweep.seed)
     bands = silhouette_plot(score, labels).but(title=f"k = {k}")
-    return bands, _scatter(data, sweep, k, most=SMALL_SCATTER_POINTS)
+    points = _scatter(data, sweep, k, most=SMALL_SCATTER_POINTS)
+    return bands, points.but(caption=f"The {k} clusters behind it.")
 
 
 @cached
@@ -173,7 +168,7 @@ def gap_views(data: Data, plan: Plan, reference: str, n_references: int) -> tupl
         method="kmeans" if sweep.mixtures else plan.method,
         linkage=plan.linkage,
     )
-    cloud = Cloud.of(_only(data, sweep.rows[gap.rows]), most=SMALL_SCATTER_POINTS)
+    cloud = Cloud.of(data.only(sweep.rows[gap.rows]), most=SMALL_SCATTER_POINTS)
     xy = data.view.project(gap.reference_sample[cloud.rows])
     if data.view.kind == "strip":
         xy[:, 1] = cloud.y

@@ -7,7 +7,7 @@ import numpy as np
 
 from clustering import InputError
 from clustering.algorithms.methods import METHODS
-from clustering.arrays import NOISE, Integers
+from clustering.arrays import Integers
 from clustering.evaluation.agreement import MATCHED_CLUSTER_LIMIT, matched_to, pairwise_ari
 from clustering.evaluation.scores import (
     LABEL_SCORES,
@@ -112,9 +112,8 @@ def scorecard(data: Data, entrant: Entrant, with_truth: bool) -> Scorecard:
     internal = internal_scores(data.values, result.labels)
     scores = dict(internal.scores)
     if with_truth and data.classes is not None:
-        known = data.classes[0] != NOISE
         try:
-            scores |= label_scores(data.classes[0][known], result.labels[known]).scores
+            scores |= label_scores(*data.with_known_class(result.labels)).scores
         except InputError:
             too_many = Score(None, "there are too many classes and clusters to compare")
             scores |= dict.fromkeys(LABEL_SCORES, too_many)
@@ -126,10 +125,10 @@ def scorecard(data: Data, entrant: Entrant, with_truth: bool) -> Scorecard:
 def contingency_view(data: Data, entrant: Entrant, baseline: Entrant | None) -> Figure:
     """Its clusters have the numbers that `run_view` gives them."""
     assert data.classes is not None
-    (codes, names), labels = data.classes, _shown_labels(data, entrant.run, baseline)
+    names, labels = data.classes[1], _shown_labels(data, entrant.run, baseline)
     labels = result_of(data, entrant.run).labels if labels is None else labels
     try:
-        table, classes, clusters = contingency(codes[codes != NOISE], labels[codes != NOISE])
+        table, classes, clusters = contingency(*data.with_known_class(labels))
     except InputError as error:
         return Figure([], title=entrant.name, caption=str(error))
     picture = contingency_plot(table, [names[code] for code in classes], clusters)

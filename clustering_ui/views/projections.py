@@ -67,8 +67,7 @@ def scatter(data: Data, view: View, with_classes: bool, sought: str) -> Figure:
 
 def _cloud_of(data: Data, rows: Integers, xy: Floats) -> Cloud:
     """A cloud of just these rows, which still reports them by their place in all the data."""
-    sample = replace(data.prepared, values=data.values[rows], rows=data.prepared.rows[rows])
-    return replace(Cloud.of(replace(data, prepared=sample), xy=xy), data=data, rows=rows)
+    return replace(Cloud.of(data.only(rows), xy=xy), data=data, rows=rows)
 
 
 def _flat_view(data: Data, view: View) -> tuple[projection.Projection, str, str]:

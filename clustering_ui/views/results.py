@@ -132,9 +132,8 @@ def _against_classes(data: Data, labels: Integers) -> tuple[pd.DataFrame, float]
     ari = agreement_with_truth(data, labels)
     if data.classes is None or ari is None:
         return None
-    codes, names = data.classes
-    known = codes != NOISE
-    counts = pd.DataFrame({"class": codes[known], "cluster": labels[known]}).value_counts()
+    (codes, clusters), names = data.with_known_class(labels), data.classes[1]
+    counts = pd.DataFrame({"class": codes, "cluster": clusters}).value_counts()
     return counts.unstack(fill_value=0).rename(index=dict(enumerate(names))), ari
 
 
