@@ -8,7 +8,6 @@ import numpy as np
 import clustering
 from clustering.algorithms.kmeans import KMeans, LloydHistory, LloydStep
 from clustering.arrays import Floats, Integers
-from clustering.data.projection import tsne
 from clustering.evaluation.matching import match_numbers, renumber
 from clustering.evaluation.naming import Naming, name_by_majority
 from clustering_ui.cache import cached
@@ -17,10 +16,12 @@ from clustering_ui.figures import digits as figures
 from clustering_ui.figures import theme
 from clustering_ui.figures.curves import line, ring, titled
 from clustering_ui.figures.figure import Figure
+from clustering_ui.figures.projections import map_axes
 from clustering_ui.figures.scatter import Cloud, key_entry
 from clustering_ui.figures.story import Frame, Story
 from clustering_ui.fits import agreement_with_truth
 from clustering_ui.text import count, number
+from clustering_ui.views.projections import tsne_of
 
 # The rows, from 0, that the first lab starts from.
 LAB_ROWS = (470, 285, 499, 825, 576, 931, 1754, 1316, 207, 695)
@@ -106,6 +107,7 @@ def story(data: Data, fit: Fit, with_truth: bool) -> Story:
     inertias = [step.inertia for step in steps]
     whole = line(np.arange(len(steps)), inertias, "Inertia", dots=True, color=theme.GREY)
     layout = titled("iteration", "inertia") | {"margin": {"l": 54}}
+    fall = f"It falls from {number(inertias[0])} to {number(inertias[-1])}, and never rises."
     frames = []
     for i, step in enumerate(steps):
         centers, inertia, stage = _center_plot(data, step, with_truth), number(step.inertia), 1
@@ -123,7 +125,7 @@ def story(data: Data, fit: Fit, with_truth: bool) -> Story:
                 f"Iteration {i}: no digit changed cluster. Inertia rests at {inertia}.",
                 2,
             )
-        curve = Figure([whole, ring(i, step.inertia, "Now")], layout, "Inertia")
+        curve = Figure([whole, ring(i, step.inertia, "Now")], layout, "Inertia", fall)
         frames.append(Frame([centers, curve], sentence, stage))
     return Story(PSEUDOCODE, frames)
 
@@ -190,7 +192,8 @@ def confusion_view(data: Data, fit: Fit, truth: int, guess: int) -> tuple[Figure
 
 @cached
 def tsne_places(data: Data) -> Floats:
-    return tsne(data.values, most=data.n_rows)[1]
+    """There are few enough digits for t-SNE to place them all."""
+    return tsne_of(data)[1]
 
 
 @cached
@@ -199,12 +202,8 @@ def _cloud(data: Data, kind: str) -> tuple[Cloud, dict[str, Any]]:
     cloud = Cloud.of(data, xy=tsne_places(data) if kind == "tsne" else None)
     layout = cloud.figure([]).layout | {"uirevision": kind}
     if kind == "tsne":
-        # t-SNE's distances have no units, and its axes no meaning.
-        blank = {"showticklabels": False, "showgrid": False}
-        layout |= {
-            "xaxis": blank | {"title": {"text": "t-SNE 1"}},
-            "yaxis": blank | {"title": {"text": "t-SNE 2"}, "scaleanchor": "x"},
-        }
+        for axis, title in (("xaxis", "t-SNE 1"), ("yaxis", "t-SNE 2")):
+            layout[axis] = map_axes()[axis] | {"title": {"text": title}}
     ink = np.rint(data.values * (255 / figures.FULL_INK)).astype(np.uint8)
     return cloud, layout | {"meta": {"thumbnails": ink}}
 

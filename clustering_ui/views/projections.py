@@ -28,7 +28,7 @@ def _components(data: Data) -> projection.Components:
 
 
 @cached
-def _tsne(data: Data) -> tuple[Integers, Floats]:
+def tsne_of(data: Data) -> tuple[Integers, Floats]:
     return projection.tsne(data.values)
 
 
@@ -46,7 +46,7 @@ def rows_matching(data: Data, sought: str) -> Integers:
 @cached
 def scatter(data: Data, view: View, with_classes: bool, sought: str) -> Figure:
     if view.kind == "tsne":
-        rows, xy = _tsne(data)
+        rows, xy = tsne_of(data)
         cloud = _cloud_of(data, rows, xy)
         layout = figures.map_axes()
         title = "t-SNE"
