@@ -81,6 +81,10 @@ class Hierarchy:
         below = float(self.heights[:done].max(initial=0.0))
         return below, float(self.heights[done]) if k > 1 else 1.1 * below
 
+    def cut_height(self, k: int) -> float:
+        """Where to draw the cut that leaves `k` clusters: midway between two merges."""
+        return sum(self.height_range(k)) / 2
+
     def is_tied(self, k: int) -> bool:
         """Whether no height gives `k` clusters, so that merge order decided the cut."""
         below, above = self.height_range(k)

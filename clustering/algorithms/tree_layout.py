@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.algorithms.hierarchy import Hierarchy
-from clustering.arrays import Floats, Integers
+from clustering.arrays import NOISE, Floats, Integers
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,15 @@ class TreeLayout:
     link_rows: Integers
     x: Floats
     y: Floats
+
+    @property
+    def top(self) -> float:
+        """The height that an axis must reach. A flat tree still gets some."""
+        return float(self.y.max(initial=0)) or 1.0
+
+    def link_clusters(self, labels: Integers, n_merged: int) -> Integers:
+        """The label of the rows under each link, or -1 if it is not of the first `n_merged`."""
+        return np.where(self.merges < n_merged, labels[self.link_rows], NOISE)
 
 
 def lay_out(tree: Hierarchy, max_leaves: int) -> TreeLayout:

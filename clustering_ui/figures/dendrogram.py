@@ -37,8 +37,8 @@ def dendrogram(
     layout: TreeLayout, labels: Integers, n_merged: int, leaf_names: Sequence[str] = ()
 ) -> Figure:
     """A tree whose first `n_merged` merges take the colour of their rows' `labels`."""
-    clusters = np.where(layout.merges < n_merged, labels[layout.link_rows], NOISE)
-    n_leaves, top = len(layout.leaf_rows), float(layout.y.max(initial=0)) or 1.0
+    clusters = layout.link_clusters(labels, n_merged)
+    n_leaves, top = len(layout.leaf_rows), layout.top
     x_axis: dict[str, Any] = {"range": [-1, n_leaves], "showgrid": False, "showticklabels": False}
     if leaf_names:
         x_axis |= {

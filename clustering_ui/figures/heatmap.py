@@ -163,12 +163,11 @@ def _over_cells(tree: TreeLayout) -> TreeLayout:
 
 def with_column_tree(picture: Figure, tree: TreeLayout) -> Figure:
     links = branches(_over_cells(tree), np.full(len(tree.merges), -1))
-    top = float(tree.y.max(initial=0)) or 1.0
     layout = picture.layout | {
         "yaxis": picture.layout["yaxis"] | {"domain": [0, 1 - TREE_HEIGHT]},
         "yaxis2": {
             "domain": [1 - TREE_HEIGHT + 0.005, 1],
-            "range": [0, 1.03 * top],
+            "range": [0, 1.03 * tree.top],
             "anchor": "x2",
             "visible": False,
             "fixedrange": True,
@@ -191,11 +190,10 @@ def with_row_tree(
         inside &= link_clusters >= 0
     tree = replace(tree, x=tree.x[inside], y=tree.y[inside])
     links = branches(tree, link_clusters[inside], sideways=True)
-    top = float(tree.y.max(initial=0)) or 1.0
     beside = {"anchor": "y", "fixedrange": True, "showgrid": False}
     layout = picture.layout | {
         "xaxis": beside
-        | {"domain": [0, TREE_WIDTH], "range": [1.12 * top, 0], "nticks": 4, "ticks": ""},
+        | {"domain": [0, TREE_WIDTH], "range": [1.12 * tree.top, 0], "nticks": 4, "ticks": ""},
         "xaxis3": beside
         | {"domain": [TREE_WIDTH + 0.003, TREE_WIDTH + STRIP_WIDTH], "visible": False},
         "xaxis2": picture.layout["xaxis2"] | {"domain": [TREE_WIDTH + STRIP_WIDTH + 0.004, 1]},

@@ -20,7 +20,8 @@ from clustering_ui.data import Data
 from clustering_ui.figures import heatmap as figures
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.heatmap import Side
-from clustering_ui.text import count, number
+from clustering_ui.text import count
+from clustering_ui.views.methods import cut_caption, tie_caption
 
 # A tree stores every pair. Past these limits a table is drawn from a sample of its rows.
 MOST_ROWS, MOST_CELLS = 5000, 1_000_000
@@ -221,13 +222,13 @@ def heatmap_view(data: Data, settings: Settings, named: bool, k: int, only: int)
         return Heatmap(picture, cells, None, None, problems)
 
     k = min(k, n_rows)
-    labels, height = _numbered(data, cells, tree.cut(k)), sum(tree.height_range(k)) / 2
+    labels, height = _numbered(data, cells, tree.cut(k)), tree.cut_height(k)
     ordered, one = labels[tree.leaf_order], 0 < only <= k
     shown = np.flatnonzero(ordered == only - 1) if one else np.arange(n_rows)
     picture = _cell_plot(cells, settings, named, int(shown[0]), int(shown[-1]) + 1)
     n_leaves = min(n_rows, max(k, MOST_LEAVES * n_rows // len(shown)))
     layout = _row_layout(cells, settings.linkage, settings.distance, n_leaves)
-    link_clusters = np.where(layout.merges < n_rows - k, labels[layout.link_rows], NOISE)
+    link_clusters = layout.link_clusters(labels, n_rows - k)
     picture = figures.with_row_tree(
         picture, layout, link_clusters, ordered, None if one else height
     )
@@ -237,7 +238,7 @@ def heatmap_view(data: Data, settings: Settings, named: bool, k: int, only: int)
         caption = f"Cluster {only} holds {len(shown):,} of the {count(n_rows, 'row')}."
     notes = cells.notes + picture.notes
     if tree.is_tied(k):
-        notes += (f"No height gives exactly {k} clusters, so the order of merges decides.",)
+        notes += (tie_caption(k),)
     if np.isnan(cells.values).any():
         notes += ("Each distance uses the cells that both have; nothing is filled in.",)
     picture = picture.but(title=title, caption=caption, notes=notes)
@@ -246,7 +247,7 @@ def heatmap_view(data: Data, settings: Settings, named: bool, k: int, only: int)
 
 def _describe_cut(cells: Cells, labels: Integers, height: float) -> str:
     sizes = np.bincount(labels)
-    sentence = f"A cut at height {number(height)} leaves {count(len(sizes), 'cluster')}"
+    sentence = cut_caption(height, len(sizes)).removesuffix(".")
     if not 1 < len(sizes) <= MOST_SIZES_TOLD:
         return sentence + "."
     sentence += f", of {', '.join(map(str, sizes[:-1]))} and {sizes[-1]} rows."

@@ -99,17 +99,19 @@ def cut_caption(height: float, k: int) -> str:
     return f"A cut at height {number(height)} leaves {count(k, 'cluster')}."
 
 
+def tie_caption(k: int) -> str:
+    return f"No height gives exactly {k} clusters, so the order of merges decides."
+
+
 def cut_tree(data: Data, run: Run, n_leaves: int) -> CutTree:
     model, k = model_of(data, run), run["n_clusters"]
     tree: Hierarchy = model.result
-    height = sum(tree.height_range(k)) / 2
+    height = tree.cut_height(k)
     layout = lay_out(tree, max(n_leaves, min(2 * k, 400)))
     names = []
     if tree.n_rows <= n_leaves * 0.85:
         names = [data.name_of(row).removeprefix("point ") for row in layout.leaf_rows]
-    caption = cut_caption(height, k)
-    if tree.is_tied(k):
-        caption = f"No height gives exactly {k} clusters, so the order of merges decides."
+    caption = tie_caption(k) if tree.is_tied(k) else cut_caption(height, k)
     return CutTree(layout, names, height, caption)
 
 
