@@ -1,9 +1,11 @@
-"""The table of methods. It drives the widgets, links and exports, so a new method is one row."""
+"""The table of methods. Widgets, links and exports read their settings from it."""
 
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
+
+from numpy.typing import NDArray
 
 from clustering.algorithms.affinity import affinity_propagation
 from clustering.algorithms.dbscan import dbscan
@@ -28,6 +30,10 @@ class Model:
     sample: Integers | None = None
     nearest: Integers | None = None
     seconds: float = 0.0
+
+    def for_every_row(self, values: NDArray[Any]) -> NDArray[Any]:
+        """`values` has one for each fitted row. Any other row takes its nearest's."""
+        return values if self.nearest is None else values[self.nearest]
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,7 @@ class Method:
 
     def label_rows(self, model: Model, settings: Settings) -> Integers:
         labels = self.label(model.result, **{slug: settings[slug] for slug in self.cut_parameters})
-        return labels if model.nearest is None else labels[model.nearest]
+        return model.for_every_row(labels)
 
 
 def _kmeans(points: Floats, k: int, start: str, metric: str, fit_seed: int) -> KMeans:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.arrays import Floats, Integers
+from clustering.evaluation.matching import overlaps
 from clustering.evaluation.sweep import Sweep
 from clustering.validation import random_source, whole_number
 
@@ -60,8 +61,7 @@ def cluster_stability(sweep: Sweep, *, n_resamples: int = N_RESAMPLES) -> tuple[
 
 def best_jaccard(old: Integers, new: Integers, n_clusters: int) -> Floats:
     """For each old cluster, the largest overlap ÷ union with a new one; NaN if it has no rows."""
-    width = new.max() + 1
-    overlap = np.bincount(old * width + new, minlength=n_clusters * width).reshape(-1, width)
+    overlap = overlaps(old, new, (n_clusters, int(new.max()) + 1))
     sizes = overlap.sum(axis=1)
     union = sizes[:, None] + overlap.sum(axis=0) - overlap
     return np.where(sizes > 0, (overlap / np.maximum(union, 1)).max(axis=1), np.nan)

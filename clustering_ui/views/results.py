@@ -77,11 +77,11 @@ def title_of(cluster: int, names: Names) -> str:
 
 def probabilities(result: Result) -> Floats | None:
     """How sure the method is of each row, if it says: a mixture does, and so does HDBSCAN."""
-    fit, nearest = result.model.result, result.model.nearest
+    fit = result.model.result
     values = getattr(fit, "confidence", getattr(fit, "strengths", None))
     if values is None:
         return None
-    return np.where(result.labels == NOISE, np.nan, values if nearest is None else values[nearest])
+    return np.where(result.labels == NOISE, np.nan, result.model.for_every_row(values))
 
 
 def _original_features(data: Data) -> pd.DataFrame:

@@ -75,8 +75,8 @@ def with_eps_line(curves: Figure | None, eps: float) -> Figure | None:
 @cached
 def hdbscan_views(data: Data, run: Run, with_truth: bool) -> tuple[Figure, Figure]:
     result = result_of(data, run)
-    fit, nearest = result.model.result, result.model.nearest
-    strengths = fit.strengths if nearest is None else fit.strengths[nearest]
+    fit = result.model.result
+    strengths = result.model.for_every_row(fit.strengths)
     weak = f"membership under {STRONG}"
     picture = scatter(data, result.labels, pale=strengths < STRONG, words=("", weak))
     caption = summary(data, run, with_truth)
@@ -89,6 +89,5 @@ def membership(data: Data, run: Run, row: int) -> str:
     result = result_of(data, run)
     if result.labels[row] == NOISE:
         return "HDBSCAN calls it noise."
-    at = row if result.model.nearest is None else result.model.nearest[row]
-    strength = result.model.result.strengths[at]
+    strength = result.model.for_every_row(result.model.result.strengths)[row]
     return f"HDBSCAN puts it in cluster {result.labels[row] + 1}, with strength {strength:.2f}."
