@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from clustering.arrays import NOISE, Floats, Integers
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure
-from clustering_ui.text import for_plotly
+from clustering_ui.figures.grid import written_grid
 
 MOST_LINES = 12
 # Pale enough at both ends for the template's ink to be read on it, in light and dark.
@@ -20,40 +20,10 @@ _SHADES = [[end, theme.translucent(theme.PALETTE[0], 0.04 + 0.6 * end)] for end 
 def _matrix(
     values: NDArray[Any], rows: Sequence[str], columns: Sequence[str], style: str, top: float
 ) -> Figure:
-    rows, columns = ([for_plotly(name[:24]) for name in names] for names in (rows, columns))
-    heat = {
-        "type": "heatmap",
-        "z": values.tolist(),
-        "zmin": 0,
-        "zmax": top,
-        "colorscale": _SHADES,
-        "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
-        "hoverinfo": "skip",
-    }
-    y, x = np.indices(values.shape).reshape(2, -1)
-    numbers = {
-        "type": "scatter",
-        "mode": "text",
-        "x": x,
-        "y": y,
-        "text": [format(value, style).replace("-", "−") for value in values.ravel().tolist()],
-        "textfont": {"size": 13 if len(columns) <= 6 else 10},
-        "hoverinfo": "skip",
-    }
-    return Figure([heat, numbers], {"xaxis": _axis(columns, 1), "yaxis": _axis(rows, -1)})
-
-
-def _axis(names: Sequence[str], direction: int) -> dict[str, Any]:
-    return {
-        "tickvals": list(range(len(names))),
-        "ticktext": names,
-        "range": [-0.5, len(names) - 0.5][::direction],
-        "showgrid": False,
-        "fixedrange": True,
-        "automargin": True,
-    }
+    z = values.tolist()
+    text = [[format(value, style).replace("-", "−") for value in row] for row in z]
+    look: dict[str, Any] = {"zmin": 0, "zmax": top, "colorscale": _SHADES}
+    return written_grid(z, text, rows, columns, most_written=MOST_LINES, **look)
 
 
 def ari_matrix(ari: Floats, letters: Sequence[str], names: Sequence[str]) -> Figure:

@@ -11,30 +11,15 @@ from clustering.arrays import NOISE
 from clustering.evaluation.profiles import Profiles
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry
+from clustering_ui.figures.grid import label_axis, written_grid
 from clustering_ui.text import count, for_plotly, number
 
 MOST_FEATURES = 12
 MOST_CLASSES = 20
-MOST_WRITTEN_COLUMNS = 10
 BOX_PERCENTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 # Translucent, so that the page's own ink can be read on every cell in light and dark.
 _LOW, _HIGH = theme.translucent("#3b8fd9", 0.75), theme.translucent("#e8683a", 0.75)
 _NEITHER = theme.translucent(theme.GREY, 0.08)
-
-
-def _axis(labels: list[str], longest: int = 22, **more: Any) -> dict[str, Any]:
-    """Labels at 0, 1, 2…, so that Plotly neither merges equal ones nor reads them as dates."""
-    short = [text if len(text) <= longest else text[: longest - 1] + "…" for text in labels]
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(for_plotly, short))}
-    return {
-        **ticks,
-        "ticks": "",
-        "ticklabelstandoff": 4,
-        "showgrid": False,
-        "automargin": True,
-        "fixedrange": True,
-        **more,
-    }
 
 
 def mean_text(profiles: Profiles, feature: str, mean: float) -> str:
@@ -67,51 +52,13 @@ def size_bars(profiles: Profiles, names: Mapping[int, str]) -> Figure:
     }
     layout = {
         "xaxis": {"title": {"text": "rows"}, "range": [0, 1.25 * max(bars.values())], "nticks": 4},
-        "yaxis": _axis([names.get(cluster, "noise") for cluster in bars], 16, autorange="reversed"),
+        "yaxis": label_axis(
+            [names.get(cluster, "noise") for cluster in bars], 16, autorange="reversed"
+        ),
     }
     low, high = min(sizes.values()), max(sizes.values())
     caption = f"{count(high, 'row')} in each." if low == high else f"{low:,} to {high:,} rows."
     return Figure([trace], layout, "Sizes", caption)
-
-
-def _grid(
-    z: Any, text: list[list[str]], rows: list[str], columns: list[str], **look: Any
-) -> Figure:
-    """A heatmap with its values written in, while they fit."""
-    hover = [
-        [
-            f"{for_plotly(column)}<br>{for_plotly(row)}: {cell}"
-            for column, cell in zip(columns, cells, strict=True)
-        ]
-        for row, cells in zip(rows, text, strict=True)
-    ]
-    trace = {
-        "type": "heatmap",
-        "z": z,
-        "hovertext": hover,
-        "hovertemplate": "%{hovertext}<extra></extra>",
-        "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
-        **look,
-    }
-    # A heatmap's own text would turn white on the stronger cells, taking them for opaque.
-    written = {
-        "type": "scatter",
-        "mode": "text",
-        "x": list(range(len(columns))) * len(rows),
-        "y": [row for row in range(len(rows)) for _ in columns],
-        "text": [cell for cells in text for cell in cells],
-        "textfont": {"size": 12 if len(columns) <= 6 else 10},
-        "hoverinfo": "skip",
-    }
-    if len(columns) > 5:
-        columns = [column.removeprefix("Cluster ") for column in columns]
-    layout = {
-        "xaxis": _axis(columns, max(6, 60 // len(columns)), range=[-0.5, len(columns) - 0.5]),
-        "yaxis": _axis(rows, range=[len(rows) - 0.5, -0.5]),
-    }
-    return Figure([trace, written] if len(columns) <= MOST_WRITTEN_COLUMNS else [trace], layout)
 
 
 def profile_grid(profiles: Profiles, names: Mapping[int, str]) -> Figure:
@@ -122,7 +69,7 @@ def profile_grid(profiles: Profiles, names: Mapping[int, str]) -> Figure:
     ]
     contrasts = profiles.contrasts.loc[clusters, features].T.to_numpy().round(3).tolist()
     scale = [[0, _LOW], [0.5, _NEITHER], [1, _HIGH]]
-    grid = _grid(
+    grid = written_grid(
         contrasts, text, features, [*names.values()], colorscale=scale, zmin=-2.5, zmax=2.5
     )
     caption = f"The clusters differ most in {features[0]}."
@@ -158,7 +105,7 @@ def distribution(
         traces.append(trace)
     layout = {
         "xaxis": {"title": {"text": for_plotly(feature)}, "tickformat": ".0%" if is_share else ""},
-        "yaxis": _axis([*names.values()], range=[len(names) - 0.5, -0.5]),
+        "yaxis": label_axis([*names.values()], range=[len(names) - 0.5, -0.5]),
     }
     caption = f"The clusters account for {profiles.separation[feature]:.0%} of its variance."
     notes = ("Boxes hold the middle half and the median; whiskers the middle 90%.",)
@@ -174,11 +121,11 @@ def cross_table(counts: pd.DataFrame, ari: float, names: Mapping[int, str]) -> F
     cells = shown.to_numpy().tolist()
     text = [[f"{cell:,}" for cell in row] for row in cells]
     scale = [[0, _NEITHER], [1, _LOW]]
-    grid = _grid(cells, text, [*shown.index], [*columns.values()], colorscale=scale, zmin=0)
+    grid = written_grid(cells, text, [*shown.index], [*columns.values()], colorscale=scale, zmin=0)
     agreeing = counts.drop(columns=NOISE, errors="ignore").max().sum() / counts.to_numpy().sum()
     return grid.but(
         title="Clusters against the known class",
         caption=f"{agreeing:.0%} of rows are in a cluster where their class is the commonest. "
-        f"Adjusted Rand index {round(ari, 2) + 0:.2f}.",
+        f"Adjusted Rand index {ari:z.2f}.",
         notes=(f"The {MOST_CLASSES} largest classes.",) * (len(counts) > MOST_CLASSES),
     )
