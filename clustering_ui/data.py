@@ -16,6 +16,7 @@ from clustering.data.projection import Projection, project
 from clustering.evaluation.matching import Reference
 from clustering.sampling import sample_rows
 from clustering_ui.cache import cached
+from clustering_ui.text import rounded
 
 # Enough rows for the shape of a k-distance curve.
 CURVE_ROWS = 2000
@@ -111,7 +112,7 @@ def _complete_opening(given: Mapping[str, float | str], values: Floats) -> dict[
         # In many dimensions a neighbour search reads every row, so it must have fewer to read.
         sample = values[sample_rows(n_rows, max(2000, 400_000 // values.shape[1]))]
         knee = suggest_eps(k_distances(sample, min_samples, sample_size=CURVE_ROWS // 4))
-        opening |= {"min_samples": min_samples, "eps": float(f"{1.1 * knee:.2g}")}
+        opening |= {"min_samples": min_samples, "eps": rounded(1.1 * knee)}
     return opening
 
 

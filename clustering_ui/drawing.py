@@ -14,6 +14,7 @@ from clustering.data.dataset import Dataset
 from clustering.sampling import sample_rows
 from clustering_ui.cache import cached
 from clustering_ui.data import Data
+from clustering_ui.text import rounded
 
 MOST_POINTS = 1500
 # Twelve bits for each coordinate make a point four characters of a link.
@@ -47,7 +48,7 @@ class Drawing:
     def copy_of(cls, xy: Floats) -> "Drawing":
         """The points, or a sample of them, in the middle of a square with room to add more."""
         low, high = xy.min(axis=0), xy.max(axis=0)
-        size = float(f"{1.3 * (high - low).max() or 10:.2g}")
+        size = rounded(1.3 * (high - low).max() or 10)
         digits = 2 - math.floor(math.log10(size))
         corner = np.round((low + high - size) / 2, digits)
         cells = np.rint((xy[sample_rows(len(xy), MOST_POINTS)] - corner) * GRID / size)
@@ -84,5 +85,5 @@ def drawn_data(drawing: Drawing) -> Data:
         )
     dataset = Dataset.of(pd.DataFrame(points, columns=["x", "y"]))
     # A fixed eps, about a brush's width, keeps the slider still while points are added.
-    opening = {"eps": float(f"{drawing.size / 25:.1g}"), "min_samples": min(4, len(points))}
+    opening = {"eps": rounded(drawing.size / 25, 1), "min_samples": min(4, len(points))}
     return Data.of(drawing, "Your drawing", dataset, "none", opening)

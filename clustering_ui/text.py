@@ -8,11 +8,19 @@ def count(n: int, noun: str, plural: str | None = None) -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
+def formatted(value: float, style: str) -> str:
+    """`format`, with a true minus sign."""
+    return format(value, style).replace("-", "−")
+
+
+def rounded(value: float, digits: int = 2) -> float:
+    """To so many significant digits, which keeps a setting short in a box and in a link."""
+    return float(f"{value:.{digits}g}")
+
+
 def number(value: float) -> str:
     """About four significant digits, without an exponent where people would not write one."""
-    if 1000 <= abs(value) < 1e12:
-        return f"{value:,.0f}".replace("-", "−")
-    return f"{value:.4g}".replace("-", "−")
+    return formatted(value, ",.0f" if 1000 <= abs(value) < 1e12 else ".4g")
 
 
 def for_markdown(text: object) -> str:

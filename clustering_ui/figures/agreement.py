@@ -11,6 +11,7 @@ from clustering.arrays import NOISE, Floats, Integers
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.grid import written_grid
+from clustering_ui.text import formatted
 
 MOST_LINES = 12
 # Pale enough at both ends for the template's ink to be read on it, in light and dark.
@@ -21,7 +22,7 @@ def _matrix(
     values: NDArray[Any], rows: Sequence[str], columns: Sequence[str], style: str, top: float
 ) -> Figure:
     z = values.tolist()
-    text = [[format(value, style).replace("-", "−") for value in row] for row in z]
+    text = [[formatted(value, style) for value in row] for row in z]
     look: dict[str, Any] = {"zmin": 0, "zmax": top, "colorscale": _SHADES}
     return written_grid(z, text, rows, columns, most_written=MOST_LINES, **look)
 

@@ -9,6 +9,7 @@ import numpy as np
 from clustering.arrays import NOISE, Floats, Integers
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, Picked, Trace
+from clustering_ui.text import formatted
 
 # A cell is this wide and 1 high. Its points keep to the left, and its words to the right.
 CELL_WIDTH = 1.65
@@ -98,7 +99,7 @@ def _words(cell: Thumbnail | None) -> str:
         return "…"
     if not len(cell.xy):
         return "no fit"
-    score = "" if cell.ari is None else f"<br>{cell.ari:z.2f}".replace("-", "−")
+    score = "" if cell.ari is None else "<br>" + formatted(cell.ari, "z.2f")
     return f"k {cell.n_clusters}{score}" + "<br>✓" * cell.recovered
 
 

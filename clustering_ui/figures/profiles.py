@@ -12,7 +12,7 @@ from clustering.evaluation.profiles import Profiles
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.grid import label_axis, written_grid
-from clustering_ui.text import count, for_plotly, number
+from clustering_ui.text import count, for_plotly, formatted, number
 
 MOST_FEATURES = 12
 MOST_CLASSES = 20
@@ -32,7 +32,7 @@ def mean_text(profiles: Profiles, feature: str, mean: float) -> str:
         return number(mean)
     # Digits follow the spread, so that 48.137 and 48.139 stay apart and a row lines up.
     decimals = max(0, math.ceil(1.5 - math.log10(spread)))
-    return f"{mean:z,.{decimals}f}".replace("-", "−")
+    return formatted(mean, f"z,.{decimals}f")
 
 
 def size_bars(profiles: Profiles, names: Mapping[int, str]) -> Figure:

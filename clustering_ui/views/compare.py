@@ -24,7 +24,7 @@ from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.scatter import Cloud
 from clustering_ui.fits import Run, result_of
 from clustering_ui.score_tables import Cell, duration, table_html
-from clustering_ui.text import count, number
+from clustering_ui.text import count, formatted, number
 
 
 @dataclass(frozen=True)
@@ -175,4 +175,4 @@ def _score_cells(scores: Sequence[Score], better: str) -> list[Cell]:
 
 
 def _three_places(value: float) -> str:
-    return f"{value:z.3f}".replace("-", "−") if abs(value) < 10 else number(value)
+    return formatted(value, "z.3f") if abs(value) < 10 else number(value)

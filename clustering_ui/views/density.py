@@ -18,7 +18,7 @@ from clustering_ui.data import Data
 from clustering_ui.figures import density as figures
 from clustering_ui.figures.density import Histogram
 from clustering_ui.figures.figure import Figure
-from clustering_ui.text import count, number
+from clustering_ui.text import count, number, rounded
 
 # Values further than this many widths from the middle 99% would squeeze the rest into one bar.
 FAR_WIDTHS = 3
@@ -178,10 +178,6 @@ def kde_view(column: Column, bandwidth: float, bins: int) -> Figure:
         caption=f"{count(len(column.values), 'kernel')} of bandwidth {number(bandwidth)}. "
         f"Silverman's rule suggests {number(rounded(column.silverman))}.",
     )
-
-
-def rounded(value: float, digits: int = 2) -> float:
-    return float(f"{value:.{digits}g}")
 
 
 def draws_of(column: Column, model: Fit | float, n_draws: int, seed: int) -> Floats:

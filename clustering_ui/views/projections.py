@@ -11,7 +11,7 @@ from clustering_ui.data import Data
 from clustering_ui.figures import projections as figures
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import Cloud, axes, class_scatter
-from clustering_ui.text import count
+from clustering_ui.text import count, formatted
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _flat_view(data: Data, view: View) -> tuple[projection.Projection, str, str]
     flat = projection.feature_pair(prepared.unscaled, prepared.features, *view.pair)
     if not np.ptp(flat.xy, axis=0).all():
         return flat, "Two features", "One of them is the same in every row."
-    correlation = f"{np.asarray(np.corrcoef(flat.xy.T))[0, 1]:.2f}".replace("-", "−")
+    correlation = formatted(np.asarray(np.corrcoef(flat.xy.T))[0, 1], "z.2f")
     return flat, "Two features", f"In their own units. Their correlation is {correlation}."
 
 

@@ -14,7 +14,7 @@ from clustering_ui.figures.curves import k_distance_plot, line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.scatter import scatter
 from clustering_ui.fits import Run, result_of, summary
-from clustering_ui.text import number
+from clustering_ui.text import number, rounded
 from clustering_ui.views.methods import sorted_k_distances
 
 SWEEP_POINTS = 400
@@ -24,7 +24,7 @@ STRONG = 0.5
 
 
 def round_eps(value: float) -> float:
-    return float(f"{value:.3g}")
+    return rounded(value, 3)
 
 
 @cached
