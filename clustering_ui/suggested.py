@@ -8,13 +8,20 @@ from clustering_ui.controls import control
 
 def suggested(slug: str, suggestion: Any, **options: Any) -> Any:
     """Like `control`, but showing `suggestion` until someone chooses."""
-    tab = state.current()
-    if slug in tab.values:
+    if slug in state.current().values:
         return control(slug, **options)
-    tab.values[slug] = tab.suggestions[slug] = suggestion
+    return control_showing(slug, suggestion, **options)
+
+
+def control_showing(slug: str, value: Any, **options: Any) -> Any:
+    """Show a control at `value` without recording it, since the state holds only choices."""
+    tab = state.current()
+    chosen = {slug: tab.values[slug]} if slug in tab.values else {}
+    tab.values[slug] = tab.suggestions[slug] = value
     try:
         return control(slug, **options)
     finally:
         # An interrupted rerun can end after the next one has stored a real choice.
-        if tab.values.get(slug) is suggestion:
+        if tab.values.get(slug) is value:
             tab.reset(slug)
+            tab.values.update(chosen)

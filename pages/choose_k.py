@@ -17,7 +17,7 @@ from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Number, Span
 from clustering_ui.score_tables import Cell, duration, table_html
-from clustering_ui.suggestions import control_showing
+from clustering_ui.suggested import control_showing
 from clustering_ui.text import for_markdown
 from clustering_ui.views import choose_k as views
 
