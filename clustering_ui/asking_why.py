@@ -14,7 +14,9 @@ from clustering_ui.views.steps.why import Why
 
 
 def choose_point(gesture: Gesture) -> None:
-    """A click on a point asks about it, and a click on empty space about none."""
+    """On the main figure, a click on a point asks about it, and one on empty space about none."""
+    if gesture["figure"]:
+        return
     row = gesture.get("row")
     state.current()["point"] = row + 1 if isinstance(row, int) and row >= 0 else 0
 

@@ -18,11 +18,6 @@ from clustering_ui.views.steps import em, mixture_models
 tab = state.current()
 
 
-def on_plot(gesture: Gesture) -> None:
-    if not gesture["figure"]:
-        choose_point(gesture)
-
-
 def pick_model(gesture: Gesture) -> None:
     if gesture["row"] is not None:
         tab["n_components"], tab["covariance"] = mixture_models.unpack_choice(gesture["row"])
@@ -49,7 +44,7 @@ def steps() -> None:
         player(
             job(em.story, data, run, contours),
             data.recipe,
-            on_gesture=on_plot,
+            on_gesture=choose_point,
             overlays=[why.ring] if why else [],
             ending=why.evidence if why else None,
         )
