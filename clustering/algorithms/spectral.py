@@ -19,7 +19,7 @@ class Spectral:
 
 def spectral(X: ArrayLike, k: int, *, n_neighbors: int = 10, seed: int = 0) -> Spectral:
     """Cut the graph of each point's `n_neighbors` nearest, itself included, into `k` parts."""
-    # Imported here so that the app starts without them.
+    # Imported here so that the app starts without `sklearn.cluster`.
     from sklearn.cluster import spectral_clustering
     from sklearn.neighbors import kneighbors_graph
 

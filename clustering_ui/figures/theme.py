@@ -1,6 +1,6 @@
 """One look for every figure, in light and dark.
 
-Figures never name a text or line colour. Whatever has no colour gets the template's ink.
+Whatever has no colour of its own gets the template's ink, and so suits both grounds.
 """
 
 from typing import Any
