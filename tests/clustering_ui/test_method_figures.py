@@ -47,7 +47,8 @@ def data_of(frame, **roles):
 def tab_on(name, **values):
     if name in CATALOGUE:
         return State({"data": name, **values})
-    return type("Tab", (State,), {"data": data_of(AWKWARD[name])})(values)
+    data = data_of(AWKWARD[name])
+    return type("Tab", (State,), {"_data": lambda _: data})(values)
 
 
 def setup_of(tab):
