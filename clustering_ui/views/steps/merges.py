@@ -113,7 +113,8 @@ def _height_curve(tree: Hierarchy) -> Figure:
         range=[np.log10(tree.n_rows) + 0.03, -0.03],
         dtick="D2",
     )
-    return Figure([line(left, heights, "height")], layout)
+    caption = "A jump in height is a merge of clusters that lie far apart."
+    return Figure([line(left, heights, "height")], layout, caption=caption)
 
 
 def _size(tree: Hierarchy, node: int) -> int:
@@ -225,21 +226,19 @@ def merge_table(data: Data, run: Run) -> pd.DataFrame:
 
 @cached
 def cophenetic_sentence(data: Data, run: Run) -> str:
+    tree, n_rows = tree_of(data, run), data.n_rows
     if data.distances is not None:
-        value = cophenetic_correlation(tree_of(data, run), data.distances, "precomputed")
-        sampled = False
+        value = cophenetic_correlation(tree, data.distances, "precomputed")
     else:
-        points = data.values[sample_rows(data.n_rows, COPHENETIC_ROWS)]
-        sampled = len(points) < data.n_rows
-        tree = (
-            hierarchy(points, run["linkage"], metric=run["distance"])
-            if sampled
-            else tree_of(data, run)
-        )
+        # A wide table's own tree is of a sample, which a sample of the same size repeats.
+        n_rows = min(COPHENETIC_ROWS, tree.n_rows)
+        points = data.values[sample_rows(data.n_rows, n_rows)]
+        if n_rows < tree.n_rows:
+            tree = hierarchy(points, run["linkage"], metric=run["distance"])
         value = cophenetic_correlation(tree, points, run["distance"])
     if value is None:
         return (
             "The cophenetic correlation is not defined: the distances or the heights do not vary."
         )
-    on = f" on a tree of {COPHENETIC_ROWS:,} sampled rows" if sampled else ""
+    on = f" on a tree of {n_rows:,} sampled rows" if n_rows < data.n_rows else ""
     return f"The cophenetic correlation is {value:.2f}{on}. At 1, heights would equal distances."
