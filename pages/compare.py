@@ -11,7 +11,7 @@ from clustering_ui.data_picker import data_picker
 from clustering_ui.figures.gallery import Thumbnail, cell_at
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.judging import RUN_LETTERS, TOY_SHAPES
-from clustering_ui.suggestions import control_showing
+from clustering_ui.suggested import control_showing
 from clustering_ui.views import compare as views
 from clustering_ui.views import gallery
 
@@ -129,7 +129,9 @@ with st.container(horizontal=True, vertical_alignment="center", key="compare-bar
         control("gallery_method", width=200)
         control("gallery_shape", width=200)
         st.button(
-            "Open this run", on_click=lambda: open_run(tab["gallery_method"], tab["gallery_shape"])
+            "Open this run",
+            on_click=lambda: open_run(tab["gallery_method"], tab["gallery_shape"]),
+            disabled=not tab.hidden.isdisjoint(("data", "method", "compare_view")),
         )
     else:
         shown = RUN_LETTERS[: int(control("runs", width=120))]
