@@ -15,6 +15,7 @@ from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Span
 from clustering_ui.suggested import suggested
+from clustering_ui.text import rounded
 from clustering_ui.views import density as views
 from clustering_ui.views.density import Column, Fit, Planting
 
@@ -45,7 +46,7 @@ def outliers(column: Column) -> None:
     with settings:
         fit = Fit(control("n_components"), tab["fit_seed"])
         st.markdown("**Plant outliers**")
-        usual = views.rounded(USUAL_SPREAD * column.spread, 1)
+        usual = rounded(USUAL_SPREAD * column.spread, 1)
         planting = Planting(
             control("planted", span=Span(0, min(100, len(column.values) // 2))),
             suggested("plant_spread", usual, span=Span(usual / 100, usual * 10, logarithmic=True)),
@@ -63,10 +64,12 @@ def outliers(column: Column) -> None:
         if tab["flag_by"] == "absolute":
             tab["flag_below"] = row.parse(f"{np.clip(level, -1e12, 1e12):.2f}")
         else:
-            tab["flag_percent"] = views.rounded(100 * float(np.mean(scores < level)), 4)
+            tab["flag_percent"] = rounded(100 * float(np.mean(scores < level)), 4)
 
     with picture:
-        chart("likelihoods", result.figure if result else None, 420, on_gesture=drag, gestures=())
+        fixed = ("flag_below" if tab["flag_by"] == "absolute" else "flag_percent") in tab.hidden
+        figure = result.figure if result else None
+        chart("likelihoods", figure, 420, on_gesture=None if fixed else drag, gestures=())
     if result:
         with results, st.container(key="outcomes"):
             st.markdown("\n\n".join(f"**{head}**  \n{rows}" for head, rows in result.lists.items()))

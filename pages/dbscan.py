@@ -20,11 +20,6 @@ from clustering_ui.views.steps import queue
 tab = state.current()
 
 
-def on_plot(gesture: Gesture) -> None:
-    if not gesture["figure"]:
-        choose_point(gesture)
-
-
 def pick_eps(gesture: Gesture) -> None:
     accept("eps", scales.round_eps(gesture["x"]))
 
@@ -62,7 +57,7 @@ def steps() -> None:
             job(queue.story, data, run),
             data.recipe,
             heights=(450, 150),
-            on_gesture=on_plot,
+            on_gesture=choose_point,
             overlays=[why.ring] if why else [],
             ending=why.evidence if why else None,
         )
@@ -70,7 +65,8 @@ def steps() -> None:
     knee_plot, knee = job(scales.knee_view, data, run, slow=True) or (None, None)
     with left:
         label = f"Use the suggested {number(knee)}" if knee else "Use the suggested eps"
-        st.button(label, on_click=accept, args=("eps", knee), disabled=knee is None, key="use-knee")
+        if tab.offers("eps"):
+            st.button(label, on_click=accept, args=("eps", knee), disabled=not knee, key="use-knee")
     knee_column, sweep_column = right.columns(2)
     with knee_column:
         chart("k-distances", knee_plot, 200)

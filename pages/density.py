@@ -8,14 +8,15 @@ from clustering_ui.components.chart import chart
 from clustering_ui.controls import control
 from clustering_ui.data import Data
 from clustering_ui.data_picker import data_picker
-from clustering_ui.outlier_panel import load_lab_preset, outliers
+from clustering_ui.outlier_panel import LAB_PRESET, load_lab_preset, outliers
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.kinds import Span
 from clustering_ui.suggested import suggested
-from clustering_ui.text import number
+from clustering_ui.text import number, rounded
 from clustering_ui.views import density as views
 from clustering_ui.views.density import Column, Fit
 from clustering_ui.views.methods import CURVE_COMPONENTS, criteria_view
+from clustering_ui.widgets import pick
 
 GUIDE = """
 A **mixture** adds up a few Gaussians. Each component is drawn times its weight, so the shaded
@@ -35,25 +36,17 @@ tab = state.current()
 
 
 def choose_column(data: Data) -> Column:
-    names, key = views.numeric_columns(data), "control-density_column"
+    names = views.numeric_columns(data)
     place = tab["density_column"] if tab["density_column"] in names else next(iter(names))
 
-    def choose() -> None:
-        tab["density_column"] = st.session_state[key]
+    def choose(chosen: int) -> None:
+        tab["density_column"] = chosen
         # These are in the units of the column that was shown.
         tab.reset("bandwidth", "plant_spread", "flag_below")
 
-    if len(names) > 1 and "density_column" not in tab.hidden:
-        st.session_state[key] = place
-        st.selectbox(
-            "Column",
-            list(names),
-            format_func=names.__getitem__,
-            key=key,
-            on_change=choose,
-            label_visibility="collapsed",
-            width=220,
-        )
+    if len(names) > 1 and tab.offers("density_column"):
+        key = "control-density_column"
+        pick("Column", key, names, place, choose, label_visibility="collapsed", width=220)
     return views.column_of(data, place)
 
 
@@ -80,14 +73,14 @@ def mixture(column: Column) -> None:
 def kde_and_samples(column: Column) -> None:
     left, right = st.columns(2, gap="medium")
     bins = tab["bins"] or views.suggested_bins(column)
-    usual = views.rounded(column.silverman)
+    usual = rounded(column.silverman)
     with left:
         fit = Fit(control("n_components"), tab["fit_seed"])
         report = job(views.mixture_view, column, fit, bins)
         chart("mixture-beside", report.figure if report else None, 215, link="density")
         n_draws = control("n_draws")
     with right:
-        span = Span(views.rounded(usual / 30), views.rounded(usual * 10), logarithmic=True)
+        span = Span(rounded(usual / 30), rounded(usual * 10), logarithmic=True)
         bandwidth = suggested("bandwidth", usual, span=span, typed=True)
         chart("kde", job(views.kde_view, column, bandwidth, bins), 215, link="density")
         seed = control("draw_seed")
@@ -110,7 +103,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     view = control("density_view", width=380)
     column = choose_column(data)
     st.space("stretch")
-    if "data" not in tab.hidden:
+    if tab.hidden.isdisjoint(LAB_PRESET):
         st.button("Lab 4's outliers", on_click=load_lab_preset, help="20 planted, flagged below −9")
     with st.popover("How to read this"):
         st.markdown(GUIDE)

@@ -16,7 +16,7 @@ from clustering_ui.layout import controls_and_figures
 from clustering_ui.method_notes import method_notes
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.kinds import round_span
-from clustering_ui.text import count, for_markdown
+from clustering_ui.text import count, for_markdown, rounded
 from clustering_ui.views.steps import merges
 
 SCATTER, DENDROGRAM = 0, 1
@@ -36,7 +36,7 @@ def on_plot(gesture: Gesture) -> None:
     hit = gesture.get("rows", [] if gesture.get("row") is None else [gesture["row"]])
     if gesture["type"] == "drag":
         tab["cut"] = "height"
-        accept("height", float(f"{max(0, gesture['y']):.4g}"))
+        accept("height", rounded(max(0, gesture["y"]), 4))
     elif gesture["figure"] == DENDROGRAM:
         select_nodes(hit)
     elif gesture["figure"] == SCATTER:
@@ -51,9 +51,7 @@ def cut_controls(tree: Hierarchy | None) -> float | None:
         control("n_clusters")
         return None
     if tab["height"] is None:
-        tab["height"] = float(
-            f"{sum(tree.height_range(min(tab['n_clusters'], tree.n_rows))) / 2:.4g}"
-        )
+        tab["height"] = rounded(tree.cut_height(min(tab["n_clusters"], tree.n_rows)), 4)
     height: float = control(
         "height", span=round_span(1.05 * tree.heights.max(initial=0) or 1, from_zero=True)
     )
@@ -110,9 +108,11 @@ def steps() -> None:
         player(
             job(merges.story, data, run, tab.shows_truth),
             data.recipe,
-            heights=(520, 230, 110),
+            heights=(500, 210, 105),
             on_gesture=on_plot,
             gestures=("click", "select"),
+            draggable="height" not in tab.hidden
+            and ("cut" not in tab.hidden or height is not None),
             overlays=[
                 on_scatter.adding(*why.ring.data) if why else on_scatter,
                 cut.adding(*on_tree.data),

@@ -11,10 +11,11 @@ from clustering_ui.components.chart import chart
 from clustering_ui.components.mount import Gesture
 from clustering_ui.controls import control
 from clustering_ui.data import Data
-from clustering_ui.data_page.widgets import pick, show_rows, visible_frame
+from clustering_ui.data_page.widgets import show_rows, visible_frame
 from clustering_ui.panel import job, panel
 from clustering_ui.text import count
 from clustering_ui.views import projections as views
+from clustering_ui.widgets import pick
 
 SCATTER_HEIGHT, DETAIL_HEIGHT = 340, 230
 
@@ -64,7 +65,7 @@ def _feature_pair(data: Data) -> tuple[int, int]:
     tab, features = state.current(), dict(enumerate(data.prepared.features, 1))
     chosen = {slug: min(tab[slug], len(features)) for slug in ("across", "up")}
     for slug, number in chosen.items():
-        if len(features) > 1 and slug not in tab.hidden:
+        if len(features) > 1 and tab.offers(slug):
             pick(
                 slug.capitalize(),
                 f"control-{slug}",

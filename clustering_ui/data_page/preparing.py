@@ -6,10 +6,10 @@ import streamlit as st
 
 from clustering_ui import state
 from clustering_ui.data import Data
-from clustering_ui.data_page.widgets import pick
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Choice
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets import pick
 
 
 def preparation(data: Data | None) -> None:
@@ -19,7 +19,7 @@ def preparation(data: Data | None) -> None:
         for slug in ("scaling", "missing"):
             row = parameter(slug)
             assert isinstance(row, Choice)
-            if slug not in tab.hidden:
+            if tab.offers(slug):
                 pick(
                     row.label,
                     f"control-{slug}",

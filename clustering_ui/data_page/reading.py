@@ -9,10 +9,10 @@ from typing import Any
 import streamlit as st
 
 from clustering.data.tables import SEPARATORS, ReadOptions, Table, format_of
-from clustering_ui.data_page.widgets import bound, pick
 from clustering_ui.text import for_markdown
 from clustering_ui.upload import File
 from clustering_ui.uploader import doubt_about, inbox
+from clustering_ui.widgets import bound, pick
 
 ENCODINGS = {
     "utf_8": "UTF-8",

@@ -1,7 +1,4 @@
-"""Widgets that show a value held elsewhere, and the tables of the data page."""
-
-from collections.abc import Callable, Mapping
-from typing import Any
+"""The tables of the data page."""
 
 import pandas as pd
 import streamlit as st
@@ -11,25 +8,6 @@ from clustering_ui import state
 from clustering_ui.data import Data
 
 MOST_ROWS, MOST_COLUMNS = 500, 60
-
-
-def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report a change."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
-
-
-def pick(
-    label: str,
-    key: str,
-    options: Mapping[Any, str],
-    value: Any,
-    on_change: Callable[[Any], None],
-    **more: Any,
-) -> None:
-    shared = bound(key, value, on_change)
-    st.selectbox(label, list(options), format_func=options.__getitem__, **shared, **more)
 
 
 def visible_frame(data: Data) -> pd.DataFrame:
