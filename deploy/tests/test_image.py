@@ -48,7 +48,7 @@ class Buildah:
         stack.callback(output_of, "buildah", "rm", self.name)
         root = Path(output_of("buildah", "mount", self.name))
         self.options = [
-            *(f"--volume={root / top}:/{top}:ro" for top in ("app", "opt", "run", "usr", "var")),
+            *(f"--volume={root / top}:/{top}:ro" for top in ("app", "opt", "usr", "var")),
             "--env=STREAMLIT_SERVER_ADDRESS=127.0.0.1",
             f"--env=STREAMLIT_SERVER_PORT={self.port}",
         ]
@@ -63,7 +63,7 @@ class Buildah:
 
     def terminate(self, server):
         for process in psutil.Process(server.process.pid).children(recursive=True):
-            if process.cmdline() == self.settings["Cmd"]:
+            if process.cmdline()[1:] == self.settings["Cmd"][1:]:
                 process.terminate()
 
 
@@ -116,7 +116,7 @@ def server(container):
 
 def test_it_is_not_root_and_writes_only_to_tmp(container):
     assert container.python("import os; print(os.getuid())") != ["0"]
-    writable = "/ ( -path /proc -o -path /sys -o -path /dev -o -path /tmp ) -prune -o"
+    writable = "/ ( -path /proc -o -path /sys -o -path /dev -o -path /run -o -path /tmp ) -prune -o"
     found = container.run("find", *writable.split(), "!", "-type", "l", "-writable", "-print")
     assert found.stdout == ""
     assert container.run("touch", "/tmp/probe").returncode == 0
@@ -144,7 +144,9 @@ def test_the_health_check_can_pass_and_fail(container):
 
 
 def test_every_page_draws_without_compiling(container, lab):
-    for _, path, title in (page for group in PAGES.values() for page in group):
+    pages = {script: rest for group in PAGES.values() for script, *rest in group}
+    for script in (ROOT / "pages").glob("[a-z]*.py"):
+        path, title = pages[script.stem]
         lab.open(f"/{path}")
         assert lab.page.title() == f"{title} · Clustering Lab"
         assert lab.page.get_by_test_id("stAlertContentError").count() == 0

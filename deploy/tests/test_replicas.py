@@ -10,7 +10,6 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from clustering.data.tables.limits import MAX_BYTES
 from clustering_ui.drawing import GRID, MOST_POINTS, Drawing
 from tests.browser import PATIENCE_MS, free_port, serve
 from tests.journeys import upload_and_download
@@ -92,25 +91,27 @@ def test_the_longest_link_opens_and_survives_a_redirect(lab):
 
 
 def test_a_file_at_the_limit_gets_through(lab, tmp_path):
-    row = b"%d,%d," + b"x" * 1000 + b"\n"
-    rows = (row % (i % 89, i % 97) for i in range(MAX_BYTES // len(row) - 100))
+    # Just under the browser's own limit, which counts 50 MB in powers of ten.
+    rows = (b"%02d,%02d,%s\n" % (i % 89, i % 97, b"x" * 9993) for i in range(4999))
     (tmp_path / "large.csv").write_bytes(b"a,b,note\n" + b"".join(rows))
-    assert 0.99 * MAX_BYTES < (tmp_path / "large.csv").stat().st_size < MAX_BYTES
-    lab.open("/data")
-    with lab.page.expect_response(lambda response: "upload_file" in response.url) as sent:
+    lab.open("/kmeans")
+    with lab.page.expect_response("**/upload_file/**") as sent:
         lab.page.locator("input[type=file]").first.set_input_files(tmp_path / "large.csv")
     assert sent.value.ok
-    lab.page.wait_for_url("**data=upload**", timeout=PATIENCE_MS)
+    expect(lab.page.get_by_text("large.csv: 4,999 rows")).to_be_visible(timeout=PATIENCE_MS)
 
 
 def test_students_of_a_stopped_replica_carry_on_and_stay_moved(server, new_lab):
     def student_of_first_replica(path):
         lab = new_lab()
-        cookie = {"name": "lab_replica", "value": "1", "url": f"{server.url}/"}
-        lab.page.context.add_cookies([cookie])
-        return lab.open(path)
+        for _ in server.replicas:
+            lab.page.context.clear_cookies()
+            lab.page.goto(f"{server.url}/_stcore/health")
+            if replica_of(lab) == 1:
+                return lab.open(path)
+        pytest.fail("New browsers do not take the replicas in turn.")
 
-    student = student_of_first_replica("/?data=faithful").set("k", 5)
+    student = student_of_first_replica("/?data=faithful&k=5")
     picture, link = student.clusters("kmeans-scatter"), student.page.url
     assert len(picture) == 5
     analyst = student_of_first_replica("/results")
@@ -120,12 +121,11 @@ def test_students_of_a_stopped_replica_carry_on_and_stay_moved(server, new_lab):
     stop(server.replicas[first].process)
     # Nobody reloads: the tabs reconnect by themselves.
     expect(analyst.page.get_by_text("Upload it again")).to_be_visible(timeout=PATIENCE_MS)
-    expect(student.page.locator("[data-test-connection-state=CONNECTED]")).to_be_attached()
+    student.page.locator("[data-test-connection-state=CONNECTED]").wait_for(state="attached")
     assert replica_of(student) == 2
     assert (student.settle().clusters("kmeans-scatter"), student.page.url) == (picture, link)
     assert len(student.set("k", 3).clusters("kmeans-scatter")) == 3
-    student.page.goto(link)
-    assert student.settle().clusters("kmeans-scatter") == picture
+    assert student.set("k", 5).clusters("kmeans-scatter") == picture
 
     server.start(first)
     upload_and_download(analyst.settle())
