@@ -31,18 +31,17 @@ def card(lesson: Lesson) -> None:
 
 def hand_in_controls(lessons: list[Lesson]) -> None:
     started = [lesson for lesson in lessons if done.has_started(lesson)]
-    name = st.text_input("Your name, for the hand-in", key="student", max_chars=80)
-    # The download is made after the click, by when a name typed just before it has arrived.
-    student = st.session_state.setdefault("student-name", {})
-    student["name"] = name.strip()
+    name = st.text_input(
+        "Your name, for the hand-in", key="student", max_chars=80, live=True
+    ).strip()
     with st.container(horizontal=True):
         st.download_button(
             "Download hand-in",
-            lambda: hand_in(done, student["name"]),
+            lambda: hand_in(done, name),
             "clustering-lab-hand-in.html",
             "text/html",
             on_click="ignore",
-            disabled=not any(map(done.has_started, LESSONS.values())),
+            disabled=not (name and any(map(done.has_started, LESSONS.values()))),
             icon=":material/download:",
         )
         with st.popover("Start again", disabled=not started):
@@ -106,11 +105,9 @@ def brief(lesson: Lesson, step: Step) -> None:
                 disabled=bool(record.tries),
                 on_change=lambda: done.update(step, prediction=st.session_state[key] or ""),
             )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Try it", type="primary", icon=":material/arrow_forward:"):
-            moving.open_step(step)
-        if record.link:
-            st.link_button("Reopen my last answer", record.link, type="tertiary")
+    moving.main_link(step.page, "Try it", step.query)
+    if record.link:
+        moving.link_to(step.page, "Reopen my last answer", record.query | step.place)
 
 
 @panel

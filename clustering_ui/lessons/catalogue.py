@@ -58,12 +58,17 @@ class Step:
         return {"lesson": self.lesson, "task": self.id}
 
     @property
-    def query(self) -> dict[str, str]:
+    def settings(self) -> dict[str, str]:
         """The state in which its page opens."""
         query = dict(parse_qsl(urlsplit(self.link).query.replace("+", "%2B")))
         if self.sample:
             query = {"data": "drawing", "points": SAMPLES[self.sample].drawing.write()} | query
-        return query | self.place
+        return query
+
+    @property
+    def query(self) -> dict[str, str]:
+        """The link that opens its page with the task pinned."""
+        return self.settings | self.place
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,7 @@ def compute(step: Step, question: str) -> Answer:
     """`question` is a name, as in `ari`. `b.ari` asks it of run B, and `ari?k=5` changes k."""
     name, _, changes = question.replace("+", "%2B").partition("?")
     run, _, name = name.rpartition(".")
-    query = step.query
+    query = step.settings
     if run:
         query |= {slug[2:]: text for slug, text in query.items() if slug.startswith(f"{run}_")}
     return QUESTIONS[name](state_of(query | dict(parse_qsl(changes))))
@@ -89,7 +89,7 @@ def _mark_answer(step: Step, given: str) -> Outcome:
 
 def _mark_state(step: Step, query: Mapping[str, str]) -> Outcome:
     """What a step hides is fixed, even if it was changed on another page or in the link."""
-    tab, opening = state_of(query), state_of(step.query)
+    tab, opening = state_of(query), state_of(step.settings)
     fixed = opening.hidden - {"classes"}
     try:
         if tab["data"] == UPLOAD or ("data" in fixed and tab.data.recipe != opening.data.recipe):

@@ -4,28 +4,31 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from clustering_ui import drawing_board, state
+from clustering_ui import state
 from clustering_ui.lessons.catalogue import LESSONS, Step
-from clustering_ui.parameters.core import DRAWING
+from clustering_ui.links import write_query
 
 LESSONS_PAGE = "lessons"
-
-
-def script_of(page: str) -> str:
-    return f"pages/{page.replace('-', '_') or 'playground'}.py"
 
 
 def current_step(tab: state.State) -> Step | None:
     return LESSONS[tab["lesson"]].step(tab["task"]) if tab["lesson"] else None
 
 
-def go_to(page: str, query: Mapping[str, str]) -> None:
-    state.current().open(query)
-    st.switch_page(script_of(page), query_params=dict(query))
+def script_of(page: str) -> str:
+    return f"pages/{page.replace('-', '_') or 'playground'}.py"
 
 
-def open_step(step: Step) -> None:
-    query = step.query
-    may_draw = query.get("data") == DRAWING and "data" not in query.get("hide", "").split(".")
-    st.session_state[drawing_board.OPEN] = may_draw
-    go_to(step.page, query)
+def link_to(page: str, label: str, query: Mapping[str, str] | None = None) -> None:
+    """Without a `query`, the state carries on. `st.switch_page` would add a stray history entry."""
+    st.page_link(
+        script_of(page),
+        label=label,
+        query_params=None if query is None else {**write_query({}), **query},
+    )
+
+
+def main_link(page: str, label: str, query: Mapping[str, str]) -> None:
+    """The link that leads on, which looks like a primary button."""
+    with st.container(key="lead-on"):
+        link_to(page, label, query)

@@ -5,6 +5,7 @@ import re
 import uuid
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
@@ -35,6 +36,10 @@ class Record:
     @property
     def is_done(self) -> bool:
         return self.status in ("solved", "shown")
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(self.link.partition("?")[2]))
 
     def write(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
@@ -74,8 +79,8 @@ class Progress:
         return self.stored.get(step.recipe, Record())
 
     def update(self, step: Step, **changes: Any) -> None:
-        record = replace(self[step], **{"status": self[step].status or "started"} | changes)
-        self.unsaved[step.recipe] = uuid.uuid4().hex, record
+        started = replace(self[step], status=self[step].status or "started")
+        self.unsaved[step.recipe] = uuid.uuid4().hex, replace(started, **changes)
 
     def forget(self, lesson: Lesson) -> None:
         self.unsaved |= {step.recipe: (uuid.uuid4().hex, Record()) for step in lesson.steps}

@@ -133,7 +133,7 @@ def _digit_clusters(tab: State) -> digits.Clusters:
 
 def _digit_inertia(tab: State) -> float:
     fit = digits.Fit(tab["digit_k"], tab["digit_start"], tab["fit_seed"])
-    return digits.steps_of(tab.data, fit)[tab["step"]].inertia
+    return digits.steps_of(tab.data, fit)[int(tab["step"])].inertia
 
 
 def _hardest_digit(tab: State) -> int:

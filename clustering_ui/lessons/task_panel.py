@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from clustering_ui import state
+from clustering_ui import drawing_board, state
 from clustering_ui.components.mount import mount
 from clustering_ui.lessons import marking, moving, progress
 from clustering_ui.lessons.catalogue import LESSONS, Step
@@ -15,14 +15,20 @@ from clustering_ui.text import for_markdown
 
 # The attempt that is being marked with its link, and the step whose answer could not be read.
 PENDING, UNREAD = "lesson-attempt", "lesson-unread"
+PINNED = "lesson-pinned"
 LONGEST_ANSWER = 30
 
 
 def pin_task(page: str) -> None:
     """Show the task, if a step is open, on the page whose URL path is `page`."""
-    step = moving.current_step(state.current())
-    if step is None or page == LESSONS_PAGE:
+    tab = state.current()
+    step = None if page == LESSONS_PAGE else moving.current_step(tab)
+    just_opened = st.session_state.get(PINNED) is not step
+    st.session_state[PINNED] = step
+    if step is None:
         return
+    if just_opened:
+        st.session_state[drawing_board.OPEN] = bool(step.sample) and "data" not in tab.hidden
     with st.sidebar, st.container(key="task"):
         task(step, page)
     target = step.scroll_to if page == step.page else ""
@@ -39,7 +45,7 @@ def task(step: Step, page: str) -> None:
     st.markdown(for_markdown(step.do))
     with st.container(key="task-answer"):
         if page != step.page:
-            st.page_link(moving.script_of(step.page), label="Back to this task's page")
+            moving.link_to(step.page, "Back to this task's page")
         if not record.is_done:
             _ask(step, page)
     with st.container(key="feedback"):
@@ -50,7 +56,7 @@ def task(step: Step, page: str) -> None:
     with st.container(key="task-help"):
         if not record.is_done:
             _help(step, record)
-    _footer(step, record)
+    _footer(step, record, page)
     progress.keep_in_browser()
 
 
@@ -127,17 +133,18 @@ def _help(step: Step, record: Record) -> None:
             st.button("Show the answer", on_click=update, args=(step,), kwargs={"status": "shown"})
 
 
-def _footer(step: Step, record: Record) -> None:
-    following = LESSONS[step.lesson].after(step)
-    if record.is_done and st.button(
-        "Next task" if following else "Finish", type="primary", width="stretch"
-    ):
-        moving.go_to(LESSONS_PAGE, following.place if following else {})
-    with st.container(horizontal=True, gap="small"):
-        if st.button("Lesson", type="tertiary", help="This step's introduction, and all the steps"):
-            moving.go_to(LESSONS_PAGE, step.place)
-        if st.button("Reset the page", type="tertiary"):
-            moving.open_step(step)
-        if st.button("Leave", type="tertiary", help="Close the lesson. Your progress is kept."):
-            state.current().reset("lesson", "task", "hide")
+def _footer(step: Step, record: Record, page: str) -> None:
+    tab, following = state.current(), LESSONS[step.lesson].after(step)
+    if record.is_done:
+        label, query = ("Next task", following.place) if following else ("Finish", {})
+        moving.main_link(LESSONS_PAGE, label, query)
+    with st.container(horizontal=True, vertical_alignment="center", key="task-footer"):
+        moving.link_to(LESSONS_PAGE, "Lesson", step.place)
+        if page != step.page:
+            moving.link_to(step.page, "Reset the page", step.query)
+        elif st.button("Reset the page", type="tertiary"):
+            tab.open(step.query)
+            st.rerun()
+        if st.button("Leave", type="tertiary"):
+            tab.reset("lesson", "task", "hide")
             st.rerun()

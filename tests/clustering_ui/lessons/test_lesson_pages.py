@@ -1,0 +1,60 @@
+"""Every step's introduction and page, run without a browser, with all their jobs done."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from clustering_ui import panel
+from clustering_ui.components import mount
+from clustering_ui.lessons.catalogue import STEPS
+from clustering_ui.lessons.moving import script_of
+from tests.browser import ROOT
+
+
+def pinned_page(script, path):
+    import runpy
+
+    from clustering_ui import state
+    from clustering_ui.lessons.task_panel import pin_task
+    from clustering_ui.panel import scope
+
+    state.current().read_url(path)
+    with scope("page"):
+        pin_task(path)
+        runpy.run_path(script)
+
+
+@pytest.fixture
+def show(monkeypatch):
+    """Runs a page patiently. Links between pages need the shell, so they are left out."""
+    monkeypatch.setattr(panel, "PATIENCE", 120)
+    monkeypatch.setattr(panel, "SLOW_JOB_PATIENCE", 120)
+    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)
+
+    def run(path, query):
+        # Each AppTest has its own registry of components.
+        mount._component.cache_clear()
+        arguments = str(ROOT / script_of(path)), path
+        app = AppTest.from_function(pinned_page, args=arguments, default_timeout=150)
+        app.query_params.update(query)
+        app.run()
+        assert [alert.value for alert in (*app.exception, *app.error, *app.warning)] == []
+        assert app.session_state["state"].notices == []
+        return app
+
+    return run
+
+
+def keys_in(block):
+    for child in getattr(block, "children", {}).values():
+        yield getattr(child, "key", None) or ""
+        yield from keys_in(child)
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_a_step_and_its_page_show_no_alert(show, name):
+    step = STEPS[name]
+    assert show("lessons", step.place).header[-1].value == step.title
+    app = show(step.page, step.query)
+    assert app.sidebar.header[0].value == step.title
+    if step.scroll_to:
+        assert step.scroll_to in [key.replace(" ", "-") for key in keys_in(app.main)]
