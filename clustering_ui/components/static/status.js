@@ -2,6 +2,7 @@
 
 import { add, setText } from "./dom.js";
 import { busy, heard } from "./gestures.js";
+import { onReconnect } from "./reconnect.js";
 
 const FIRST_POLL_MS = 40;
 const SLOWEST_POLL_MS = 600;
@@ -25,6 +26,8 @@ export default class Status {
     this.host = host;
     this.send = send;
     this.note = add(host, "span", { role: "status", textContent: WORKING });
+    // Only this poll runs the whole page; a panel's would name a fragment that is gone.
+    if (host.closest(".st-key-status-page")) this.watcher = onReconnect(() => send.poll());
   }
 
   update({ waiting, busy: turnedAway, heard: id }) {
@@ -47,6 +50,7 @@ export default class Status {
   }
 
   destroy() {
+    this.watcher?.disconnect();
     clearTimeout(this.timer);
   }
 }
