@@ -20,6 +20,12 @@ test-replicas: .venv/dev.stamp browser
 	$(BIN)/python -m clustering_ui.warm_up
 	sh deploy/tests/replicas.sh $(BIN)/python -m pytest -q $(ARGS)
 
+# The long fault tests, whose names keep them out of `make test`.
+.PHONY: test-faults
+test-faults: .venv/dev.stamp
+	$(BIN)/python -m clustering_ui.warm_up
+	$(BIN)/python -m pytest -q -s tests/faults -o 'python_files=long_*.py' $(ARGS)
+
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -7,7 +7,7 @@ import streamlit as st
 
 from clustering_ui import state
 from clustering_ui.components.mount import Gesture, mount
-from clustering_ui.parameters import base_slug, parameter
+from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Choice, Number, Span, Switch
 
 

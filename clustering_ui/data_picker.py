@@ -9,7 +9,7 @@ from clustering.data.catalogue import CATALOGUE
 from clustering_ui import state
 from clustering_ui.controls import control
 from clustering_ui.data import Data
-from clustering_ui.drawing_board import draw_button
+from clustering_ui.drawing_board import board, draw_button
 from clustering_ui.parameters.core import DRAWING, UPLOAD
 from clustering_ui.parameters.kinds import Span, round_span
 from clustering_ui.text import count, for_markdown
@@ -37,6 +37,7 @@ def data_picker(*, classes: bool = True, on_data_page: bool = False, raw: bool =
         receive()
         with bar:
             _controls(tab, classes=classes, upload=not on_data_page)
+        board()
         refusal(with_link=not on_data_page)
         with st.container(horizontal=True, vertical_alignment="center", key="data-summary"):
             st.caption(
@@ -66,12 +67,19 @@ def _controls(tab: state.State, *, classes: bool, upload: bool) -> None:
             uploader(width=120)
 
 
+def about(tab: state.State) -> str:
+    """The catalogue's sentence, unless it would give away hidden classes or their number."""
+    entry = CATALOGUE.get(tab["data"])
+    secret = not tab.shows_truth and (tab.recipe is not None or tab.data.classes is not None)
+    return "" if entry is None or secret else entry.about
+
+
 def describe(tab: state.State, *, on_data_page: bool = False, raw: bool = False) -> str:
     """The data in a line. The data page has the full account, so there it says less."""
     data, entry = tab.data, CATALOGUE.get(tab["data"])
     prepared = data.prepared
     title = data.title[:LONGEST_TITLE] + "…" * (len(data.title) > LONGEST_TITLE)
-    parts = [entry.about if entry else f"{title}:"]
+    parts = [about(tab) or f"{title}:"]
     if raw:
         parts.append(f"{count(len(data.dataset.frame), 'row')}.")
     elif data.distances is None:

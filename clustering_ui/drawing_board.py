@@ -1,4 +1,4 @@
-"""The drawing board. It opens in the sidebar, so the page beside it follows every stroke."""
+"""The drawing board. It opens beside the page, which follows every stroke."""
 
 import contextlib
 
@@ -13,12 +13,13 @@ from clustering_ui.parameters.core import DRAWING, UPLOAD
 OPEN = "board-open"
 
 
+def _is_open() -> bool:
+    return bool(st.session_state.get(OPEN) and state.current()["data"] == DRAWING)
+
+
 def draw_button() -> None:
-    is_open = st.session_state.get(OPEN, False) and state.current()["data"] == DRAWING
-    if is_open:
+    if _is_open():
         st.button("Done", icon=":material/check:", type="primary", on_click=_close, key="draw")
-        with st.sidebar:
-            _board()
     else:
         st.button("Draw", icon=":material/brush:", on_click=open_board, key="draw")
 
@@ -27,10 +28,13 @@ def open_board() -> None:
     """Start from the data on show, if they have two features and may go in a link."""
     tab = state.current()
     if tab["data"] != DRAWING:
+        counts = {}
         with contextlib.suppress(InputError):
             if not tab["points"].packed and tab["data"] != UPLOAD and tab.data.view.kind == "plane":
                 tab["points"] = Drawing.copy_of(tab.data.view.xy)
+                counts = {slug: tab[slug] for slug in ("k", "n_clusters", "n_components")}
         tab["data"] = DRAWING
+        tab.values |= counts
     st.session_state[OPEN] = True
 
 
@@ -38,12 +42,15 @@ def _close() -> None:
     st.session_state[OPEN] = False
 
 
-def _board() -> None:
+def board() -> None:
     tab = state.current()
+    if not _is_open() or "data" in tab.hidden:
+        return
 
     def take(gesture: Gesture) -> None:
         tab["points"] = tab["points"].with_cells(gesture["cells"])
 
-    st.subheader("Draw your own data", anchor=False)
     cells = tab["points"].cells.ravel().tolist()
-    mount("board", "board", {"cells": cells, "grid": GRID, "most": MOST_POINTS}, take)
+    with st.container(key="board-dock"):
+        st.subheader("Draw your own data", anchor=False)
+        mount("board", "board", {"cells": cells, "grid": GRID, "most": MOST_POINTS}, take)

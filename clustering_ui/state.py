@@ -46,6 +46,8 @@ class State:
     consulted: set[str] = field(default_factory=set)
     offered: dict[str, None] = field(default_factory=dict)
     suggestions: dict[str, Any] = field(default_factory=dict)
+    # A link's settings for a file that has yet to be uploaded.
+    _awaiting_file: dict[str, Any] = field(default_factory=dict)
     _preferred: str | None = None
     _page: str | None = None
     _linked: dict[str, Any] | None = None
@@ -63,6 +65,8 @@ class State:
             fixed = self.hidden - {*LENGTHS, "noise"}
             own = [s for s in self.values if parameter(s).per_data and base_slug(s) not in fixed]
             self.reset(*own)
+            self.values |= self._awaiting_file if value == UPLOAD else {}
+            self._awaiting_file = {}
         if slug in PREPARATION_SLUGS:
             self.forget(*LENGTHS)
         self.values[slug] = value
@@ -164,9 +168,15 @@ class State:
     def open(self, query: Mapping[str, str]) -> None:
         """Take on the state that a link describes."""
         self.values, notices = read_query(query)
+        self._awaiting_file = {}
         if self._value("data") == UPLOAD and self.upload is None:
+            settings = {s: v for s, v in self.values.items() if parameter(s).per_data}
             self["data"] = parameter("data").default
-            notices = ["This link used an uploaded file, which links never hold. Upload it again."]
+            self._awaiting_file = settings
+            notices = [
+                "This link used an uploaded file, which links never hold. Upload it again, and "
+                "the link's settings will apply to it."
+            ]
         self.notices, self.watching = notices, None
 
     def read_url(self, page: str) -> None:

@@ -3,6 +3,7 @@
 import math
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from clustering.algorithms.hierarchy import EUCLIDEAN_LINKAGES, LINKAGES
 from clustering_ui import state
@@ -53,12 +54,12 @@ def choose_settings(data: Data) -> views.Settings:
 
 
 @panel
-def picture(data: Data, settings: views.Settings, named: bool) -> None:
+def picture(data: Data, settings: views.Settings, named: bool, side: DeltaGenerator) -> None:
     n_rows = len(data.dataset.features) if settings.transposed else data.n_rows
-    with st.container(horizontal=True, gap="medium"):
+    with side:
         if settings.row_tree:
             k = control("n_clusters", span=Span(1, min(MOST_CLUSTERS, n_rows)))
-            control("heat_cluster", only=[str(c) for c in range(min(k, n_rows) + 1)], width=135)
+            control("heat_cluster", only=[str(c) for c in range(min(k, n_rows) + 1)])
     cluster = int(tab["heat_cluster"])
     heatmap = job(views.heatmap_view, data, settings, named, tab["n_clusters"], cluster)
 
@@ -71,7 +72,8 @@ def picture(data: Data, settings: views.Settings, named: bool) -> None:
     for problem in heatmap.problems if heatmap else ():
         problems.warning(for_markdown(problem), icon=":material/error:")
     figure, height = (heatmap.figure, heatmap.height) if heatmap else (None, views.HEIGHT)
-    chart("heatmap", figure, height, on_gesture=cut, gestures=())
+    on_gesture = None if "n_clusters" in tab.hidden else cut
+    chart("heatmap", figure, height, on_gesture=on_gesture, gestures=())
     if heatmap and heatmap.tree and not settings.transposed:
         st.download_button(
             "Download each row's cluster",
@@ -84,11 +86,12 @@ def picture(data: Data, settings: views.Settings, named: bool) -> None:
 
 tab.prefer("votes")
 data = data_picker(classes=False, raw=True)
-left, right = st.columns([1, 5], gap="medium")
+left, right = st.columns([1, 4.4], gap="medium")
 with left:
     settings = choose_settings(data)
     named = control("heat_names")
+    cut_controls = st.container()
     with st.popover("How to read this", width="stretch"):
         st.markdown(GUIDE)
 with right:
-    picture(data, settings, named)
+    picture(data, settings, named, cut_controls)

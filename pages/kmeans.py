@@ -76,7 +76,7 @@ def steps() -> None:
         with st.popover("Metric and stopping", width="stretch"):
             for slug in ("metric", "n_init", "max_iter", "tol"):
                 control(slug, labelled=True)
-        if by_hand:
+        if by_hand and "centers" not in tab.hidden:
             st.button(
                 "Place them afresh", on_click=tab.reset, args=("centers", "step"), width="stretch"
             )
@@ -90,6 +90,7 @@ def steps() -> None:
             overlays=[why.ring] if why else [],
             ending=why.evidence if why else None,
             stay_at_start=by_hand,
+            draggable="centers" not in tab.hidden and (by_hand or "init" not in tab.hidden),
         )
     left, right = controls_and_figures("Experiments")
     with left:

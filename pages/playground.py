@@ -19,6 +19,20 @@ CONTROLS = {
     "mixture": ("n_components", "covariance"),
 }
 SCATTER_HEIGHT, DETAIL_HEIGHT = 270, 160
+GUIDE = """
+Four methods cluster the same points. Move a slider, or choose other data, and see where they part.
+
+- **Silhouette** runs from −1 to 1. It is high when points lie much nearer to their own cluster
+  than to the next, so it favours round clusters, even where they are wrong.
+- **ARI** compares the clusters with the true classes, if there are any: 1 is a perfect match and
+  0 is chance.
+- **k-distances** show how far each point must reach to find `min_samples` points. A good `eps`
+  lies near the bend.
+- **The dendrogram** shows every merge at its height. The dashed line cuts it into clusters.
+- **BIC and AIC** weigh a mixture's fit against its size. Lower is better.
+
+The pages under *Step by step* show each method at work.
+"""
 
 tab = state.current()
 
@@ -55,3 +69,5 @@ if with_classes:
     with grid.cell():
         st.subheader("True classes", anchor=False)
         chart("truth-scatter", job(views.truth_scatter, data), SCATTER_HEIGHT)
+with st.expander("How to read this page"):
+    st.markdown(GUIDE)

@@ -10,7 +10,7 @@ from clustering.data.catalogue import CATALOGUE
 from clustering_ui import state
 from clustering_ui.components.chart import chart
 from clustering_ui.controls import control
-from clustering_ui.data_picker import data_picker
+from clustering_ui.data_picker import about, data_picker
 from clustering_ui.export.buttons import download_buttons
 from clustering_ui.export.subject import Subject
 from clustering_ui.figures.scatter import key_entry
@@ -22,6 +22,7 @@ from clustering_ui.text import for_markdown
 from clustering_ui.uploader import PASTED
 from clustering_ui.views import results as views
 from clustering_ui.views.results import Analysis
+from clustering_ui.widgets import pick
 
 HEIGHT = 310
 
@@ -52,8 +53,8 @@ def subject_of(run: Run) -> Subject:
         )
         return Subject(tab.data, run, names_for(run), upload.table, tab.shows_truth, pasted=pasted)
     entry = CATALOGUE.get(tab["data"])
-    about = f"{entry.about} {'Source: ' * bool(entry.credit)}{entry.credit}" if entry else ""
-    return Subject(tab.data, run, names_for(run), None, tab.shows_truth, about)
+    source = f"{about(tab)} {'Source: ' * bool(entry.credit)}{entry.credit}" if entry else ""
+    return Subject(tab.data, run, names_for(run), None, tab.shows_truth, source.strip())
 
 
 def toolbar() -> Run:
@@ -82,30 +83,29 @@ def card(analysis: Analysis, cluster: int, names: dict[int, str]) -> None:
         live=True,
         on_change=lambda: names.update({cluster: " ".join(st.session_state[key].split())}),
     )
-    glyph, color, about = key_entry(cluster, html.escape(analysis.profiles.describe(cluster)))
+    glyph, color, traits = key_entry(cluster, html.escape(analysis.profiles.describe(cluster)))
     st.html(
         f'<p class="cluster-card"><b><i style="color: {color}" aria-hidden="true">{glyph}</i> '
-        f"{cluster + 1} · {html.escape(analysis.size_text(cluster))}:</b> {about}</p>"
+        f"{cluster + 1} · {html.escape(analysis.size_text(cluster))}:</b> {traits}</p>"
     )
 
 
 def chosen_feature(analysis: Analysis) -> str:
     features, row = analysis.profiles.separation.index.tolist(), parameter("distribution")
     feature: str = features[min(tab["distribution"], len(features)) - 1]
-    if "distribution" not in tab.hidden:
-        key = "control-distribution"
 
-        def choose() -> None:
-            tab["distribution"] = features.index(st.session_state[key]) + 1
+    def choose(chosen: str) -> None:
+        tab["distribution"] = features.index(chosen) + 1
 
-        st.session_state[key] = feature
-        st.selectbox(row.label, features, key=key, help=row.help, on_change=choose)
+    if tab.offers("distribution"):
+        options = {name: name for name in features}
+        pick(row.label, "control-distribution", options, feature, choose, help=row.help)
     return feature
 
 
-def listing(title: str, about: str, table: pd.DataFrame) -> None:
+def listing(title: str, subtitle: str, table: pd.DataFrame) -> None:
     st.html(
-        f'<section class="listing"><p><b>{title}</b> · {about}</p>'
+        f'<section class="listing"><p><b>{title}</b> · {subtitle}</p>'
         f'<div role="region" tabindex="0" aria-label="{title}">{views.as_html(table)}</div>'
         "</section>"
     )

@@ -29,6 +29,7 @@ def chart(
         "figure": None if figure is None else figure.encoded,
         "height": height,
         "gestures": list(gestures) if on_gesture else [],
+        "draggable": on_gesture is not None,
         "link": link,
     }
     mount("chart", key, props, on_gesture)

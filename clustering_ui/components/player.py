@@ -18,6 +18,7 @@ def player(
     overlays: Sequence[Figure] = (),
     ending: Figure | None = None,
     stay_at_start: bool = False,
+    draggable: bool = True,
 ) -> None:
     """Play `story` from the state's `step`. `heights` has one entry for each figure of a frame.
 
@@ -26,6 +27,7 @@ def player(
 
     `overlays[i]` adds its traces, shapes and handles to figure i of every frame, and `ending` to
     the last main figure. Gestures are those of `chart`, with the `figure` and `step` they are on.
+    Handles are left out unless `draggable`.
     """
     tab = state.current()
     if story is not None:
@@ -42,6 +44,7 @@ def player(
         "step": tab["step"],
         "heights": list(heights),
         "gestures": list(gestures) if on_gesture else [],
+        "draggable": draggable,
         "overlays": [overlay.encoded for overlay in overlays],
         "ending": None if ending is None else ending.encoded,
     }

@@ -55,6 +55,7 @@ def mosaic(images: Floats, labels: Sequence[str], n_columns: int, n_lines: int =
         | {"range": [len(z) - 0.5, -0.5], "scaleanchor": "x", "constraintoward": "top"},
         "margin": {"l": 0, "r": 0, "t": 6, "b": 2},
         "uirevision": str(z.shape),
+        "meta": {"aspect": (len(z) + 2) / z.shape[1]},
     }
     return Figure([pictures, words], layout)
 

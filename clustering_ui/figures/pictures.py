@@ -43,6 +43,7 @@ def picture_plot(image: Image.Image, size: tuple[int, int]) -> Figure:
         "xaxis": {"visible": False},
         "yaxis": {"visible": False, "domain": [0.11, 1], "constraintoward": "bottom"},
         "margin": {"l": 0, "r": 0, "t": 0, "b": 2},
+        "meta": {"aspect": size[1] / size[0] / 0.89},
         # A zoom outlives the slider, but not a change to a picture of another size.
         "uirevision": f"{size[0]}x{size[1]}",
     }

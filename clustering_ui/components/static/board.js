@@ -11,7 +11,8 @@ const POINTS_PER_DAB = 4;
 export default class Board {
   constructor(host, send) {
     Object.assign(this, { send, points: [], history: [], cursor: null });
-    const button = (row, textContent, onclick) => add(row, "button", { type: "button", textContent, onclick });
+    const button = (row, textContent, onclick) =>
+      add(row, "button", { type: "button", textContent, onclick });
     const tools = add(host, "div", { className: "row", role: "group", "aria-label": "Tool" });
     this.tools = TOOLS.map((name) => button(tools, name, () => this.choose(name)));
     this.canvas = add(host, "canvas", {
@@ -64,7 +65,9 @@ export default class Board {
       event.preventDefault();
       this.cursor ??= [this.grid / 2, this.grid / 2];
       if (arrow) {
-        this.cursor = this.cursor.map((v, i) => Math.max(0, Math.min(this.grid - 1, v + (arrow[i] * this.grid) / 32)));
+        this.cursor = this.cursor.map((v, i) =>
+          Math.max(0, Math.min(this.grid - 1, v + (arrow[i] * this.grid) / 32))
+        );
         return this.paint();
       }
       this.history.push(this.points);
@@ -76,7 +79,10 @@ export default class Board {
     Object.assign(this, { grid, most });
     // The server's copy lags during a stroke, but wins after Back or a new link.
     if (!this.drawing && (!busy() || !this.started)) {
-      this.points = Array.from({ length: cells.length / 2 }, (_, i) => cells.slice(2 * i, 2 * i + 2));
+      this.points = Array.from(
+        { length: cells.length / 2 },
+        (_, i) => cells.slice(2 * i, 2 * i + 2),
+      );
     }
     this.started = true;
     this.paint();
@@ -93,7 +99,10 @@ export default class Board {
 
   aim(event) {
     const box = this.canvas.getBoundingClientRect();
-    const shares = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
+    const shares = [
+      (event.clientX - box.left) / box.width,
+      (box.bottom - event.clientY) / box.height,
+    ];
     this.cursor = shares.map((share) => share * this.grid);
   }
 
@@ -106,8 +115,12 @@ export default class Board {
       const [reach, angle] = [this.radius * Math.random() ** 0.7, 2 * Math.PI * Math.random()];
       return [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
     };
-    const fresh = this.tool === "Point" ? [[x, y]] : Array.from({ length: POINTS_PER_DAB }, sprayed);
-    const inside = fresh.map((p) => p.map(Math.round)).filter((p) => p.every((v) => v >= 0 && v < this.grid));
+    const fresh = this.tool === "Point"
+      ? [[x, y]]
+      : Array.from({ length: POINTS_PER_DAB }, sprayed);
+    const inside = fresh.map((p) => p.map(Math.round)).filter((p) =>
+      p.every((v) => v >= 0 && v < this.grid)
+    );
     this.commit([...this.points, ...inside].slice(0, this.most));
   }
 
@@ -137,6 +150,11 @@ export default class Board {
     }
     const count = this.points.length;
     this.undo.disabled = !this.history.length;
-    setText(this.status, `${count.toLocaleString("en")} point${count === 1 ? "" : "s"}${count >= this.most ? ", the most that a link can hold" : ""}`);
+    setText(
+      this.status,
+      `${count.toLocaleString("en")} point${count === 1 ? "" : "s"}${
+        count >= this.most ? ", the most that a link can hold" : ""
+      }`,
+    );
   }
 }

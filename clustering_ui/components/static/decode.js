@@ -1,6 +1,12 @@
 // Reads what `figures/figure.py` encodes.
 
-const TYPES = { u1: Uint8Array, u2: Uint16Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
+const TYPES = {
+  u1: Uint8Array,
+  u2: Uint16Array,
+  i4: Int32Array,
+  f4: Float32Array,
+  f8: Float64Array,
+};
 
 function fromBase64(encoded) {
   const text = atob(encoded);
@@ -13,7 +19,10 @@ function unpack({ dtype, shape, bytes }) {
   const flat = new TYPES[dtype](fromBase64(bytes).buffer);
   if (shape.length === 1) return flat;
   const width = flat.length / shape[0];
-  return Array.from({ length: shape[0] }, (_, row) => flat.subarray(row * width, (row + 1) * width));
+  return Array.from(
+    { length: shape[0] },
+    (_, row) => flat.subarray(row * width, (row + 1) * width),
+  );
 }
 
 /** A `decode` that keeps unchanged arrays identical, which lets Plotly skip their traces. */

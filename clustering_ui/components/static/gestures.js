@@ -42,7 +42,8 @@ export function heard(id) {
 }
 
 /** Resolves when the gesture in flight, if any, has been answered in full. */
-export const answered = () => new Promise((resolve) => (busy() ? answerListeners.push(resolve) : resolve()));
+export const answered = () =>
+  new Promise((resolve) => (busy() ? answerListeners.push(resolve) : resolve()));
 
 export const busy = () => inFlight !== null;
 

@@ -17,7 +17,9 @@ export class Handles {
   show(handles) {
     this.handles = handles;
     while (this.buttons.length > handles.length) this.buttons.pop().remove();
-    while (this.buttons.length < handles.length) this.buttons.push(this.create(this.buttons.length));
+    while (this.buttons.length < handles.length) {
+      this.buttons.push(this.create(this.buttons.length));
+    }
     this.place();
   }
 
@@ -71,8 +73,7 @@ export class Handles {
       const { area } = scales(this.graph);
       const { x, y } = this.pixelOf(index);
       const kind = !("x" in handle) ? "level" : !("y" in handle) ? "upright" : "point";
-      const inside =
-        (kind === "level" || x === clamp(x, area.left, area.width)) &&
+      const inside = (kind === "level" || x === clamp(x, area.left, area.width)) &&
         (kind === "upright" || y === clamp(y, area.top, area.height));
       const button = this.buttons[index];
       button.className = `handle ${kind}`;

@@ -1,7 +1,9 @@
 // A Plotly plot with its title, legend and caption. It redraws in place.
 
+import { describe } from "./describe.js";
 import { add, setText } from "./dom.js";
 import { Handles } from "./handles.js";
+import { KEY_HINT, steer } from "./keyboard.js";
 import { listen } from "./pointing.js";
 import templates from "./templates.js";
 import { showThumbnails } from "./thumbnail.js";
@@ -19,6 +21,8 @@ const hasWebGL = (() => {
   return Boolean(context);
 })();
 
+const PHONE_WIDTH = 400;
+
 const plots = new Set();
 
 function themeOf(element) {
@@ -34,6 +38,14 @@ export class Plot {
     this.root = add(parent, "figure", { className: "lab-plot" });
     this.title = add(this.root, "div", { className: "title" });
     this.frame = add(this.root, "div", { className: "frame" });
+    // Stands for the picture to a screen reader, and takes the keys that zoom it.
+    this.picture = add(this.frame, "div", {
+      className: "picture",
+      role: "img",
+      tabIndex: 0,
+      "aria-description": KEY_HINT,
+      onkeydown: (event) => steer(this, event),
+    });
     this.graph = add(this.frame, "div", { className: "graph" });
     this.handles = new Handles(this.frame, this.graph, send);
     const words = add(this.root, "figcaption");
@@ -54,8 +66,18 @@ export class Plot {
     const theme = themeOf(this.root);
     const changed = JSON.stringify([options, theme]) !== JSON.stringify([this.options, this.theme]);
     [this.options, this.theme] = [options, theme];
-    this.frame.style.height = `${options.height}px`;
+    this.fit();
     if (changed) this.redraw();
+  }
+
+  /** On a phone, a picture of a fixed shape (`meta.aspect`) takes only the height that it fills. */
+  fit() {
+    const aspect = this.width < PHONE_WIDTH && this.figure?.layout.meta?.aspect;
+    const height = Math.min(
+      this.options.height,
+      aspect ? Math.ceil(aspect * this.width) : Infinity,
+    );
+    if (height !== this.height) this.frame.style.height = `${this.height = height}px`;
   }
 
   /** `make` gives the figure, or null. Of calls that come faster than drawing, the last wins. */
@@ -91,6 +113,7 @@ export class Plot {
     // Measuring forces a layout, so do it once and leave the rest to the resize observer.
     this.width ??= this.frame.clientWidth;
     if (!figure?.data.length || !this.width) return;
+    this.fit();
     if (!hasWebGL) {
       Object.assign(figure, figure.layout.meta?.withoutWebGL);
       for (const trace of figure.data) if (trace.type === "scattergl") trace.type = "scatter";
@@ -102,7 +125,7 @@ export class Plot {
       selectionrevision: this.root.dataset.draws ?? "first",
       template: templates[this.theme],
       width: this.width,
-      height: this.options.height,
+      height: this.height,
     };
     if (this.zoom?.revision !== figure.layout.uirevision) this.zoom = null;
     for (const [axis, range] of this.zoom?.ranges ?? []) {
@@ -111,18 +134,25 @@ export class Plot {
     if (this.options.gestures.includes("select")) layout.dragmode ??= "lasso";
     const first = !this.graph.data;
     await window.Plotly.react(this.graph, figure.data, layout, this.config());
+    this.picture.ariaLabel = describe(figure);
     if (first) {
+      // Read aloud, the tick labels would be a stream of bare numbers.
+      for (const svg of this.graph.querySelectorAll(".main-svg")) svg.ariaHidden = true;
       listen(this);
       showThumbnails(this);
       this.graph.on("plotly_relayout", (change) => this.zoomed(change));
       this.graph.on("plotly_doubleclick", () => this.zoomTo(null));
     }
-    this.handles.show(figure.handles);
+    this.handles.show(this.options.draggable ? figure.handles : []);
     this.root.dataset.draws = Number(this.root.dataset.draws ?? 0) + 1;
   }
 
   config() {
-    const tools = ["zoom2d", "pan2d", ...(this.options.gestures.includes("select") ? ["lasso2d"] : [])];
+    const tools = [
+      "zoom2d",
+      "pan2d",
+      ...(this.options.gestures.includes("select") ? ["lasso2d"] : []),
+    ];
     // The same object each time: a changed config makes Plotly rebuild the whole plot.
     if (this.tools !== String(tools)) {
       this.tools = String(tools);
@@ -132,7 +162,12 @@ export class Plot {
         icon: window.Plotly.Icons[icon],
         click: () => this.save(format),
       });
-      const reset = { name: "reset", title: "Reset view", icon: window.Plotly.Icons.home, click: () => this.zoomTo(null) };
+      const reset = {
+        name: "reset",
+        title: "Reset view",
+        icon: window.Plotly.Icons.home,
+        click: () => this.zoomTo(null),
+      };
       this.settings = {
         displaylogo: false,
         showSendToCloud: false,
@@ -148,9 +183,14 @@ export class Plot {
   save(format) {
     const ground = templates[this.theme].layout.hoverlabel.bgcolor;
     // SVG traces keep the points as vectors in the saved file.
-    const data = this.graph.data.map((t) => (t.type === "scattergl" ? { ...t, type: "scatter" } : t));
+    const data = this.graph.data.map((
+      t,
+    ) => (t.type === "scattergl" ? { ...t, type: "scatter" } : t));
     const { title, caption } = this.figure;
-    const text = [title, caption].filter(Boolean).join(": ").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+    const text = [title, caption].filter(Boolean).join(": ").replaceAll("&", "&amp;").replaceAll(
+      "<",
+      "&lt;",
+    );
     const layout = {
       ...this.graph.layout,
       paper_bgcolor: ground,
@@ -161,7 +201,11 @@ export class Plot {
       height: Math.max(460, this.options.height),
     };
     const filename = this.figure.title || "clusters";
-    window.Plotly.downloadImage({ data, layout }, { format, filename, scale: format === "png" ? 3 : 1 });
+    window.Plotly.downloadImage({ data, layout }, {
+      format,
+      filename,
+      scale: format === "png" ? 3 : 1,
+    });
   }
 
   showWords({ title, caption, notes, key }) {
@@ -182,8 +226,13 @@ export class Plot {
   /** Plotly forgets a zoom on axes with equal scales, so we keep the ranges ourselves. */
   zoomed(change) {
     if (!Object.keys(change).some((name) => /^[xy]axis\d*\.range/.test(name))) return;
-    const axes = Object.entries(this.graph.layout).filter(([name, axis]) => /^[xy]axis/.test(name) && axis.range);
-    this.zoomTo(axes.map(([name, axis]) => [name, [...axis.range]]));
+    this.zoomTo(this.ranges());
+  }
+
+  ranges() {
+    return Object.entries(this.graph.layout)
+      .filter(([name, axis]) => /^[xy]axis/.test(name) && axis.range)
+      .map(([name, axis]) => [name, [...axis.range]]);
   }
 
   /** Gives this plot and those linked to it these axis ranges or, with null, their own again. */
@@ -202,7 +251,9 @@ export class Plot {
     plots.delete(this);
     this.resizer.disconnect();
     // Browsers allow few WebGL contexts and free them late; a new page needs these at once.
-    const contexts = (this.graph._fullLayout?._glcanvas?.data() ?? []).map((layer) => layer.regl?._gl);
+    const contexts = (this.graph._fullLayout?._glcanvas?.data() ?? []).map((layer) =>
+      layer.regl?._gl
+    );
     window.Plotly?.purge(this.graph);
     contexts.forEach(releaseContext);
   }

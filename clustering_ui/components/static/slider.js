@@ -33,7 +33,7 @@ export default class Slider {
     this.props = props;
     this.name.textContent = props.label;
     this.input.setAttribute("aria-label", props.label);
-    this.host.title = props.help;
+    this.host.title = this.input.ariaDescription = props.help;
     this.box.hidden = !props.limits;
     this.output.hidden = Boolean(props.limits);
     if (props.limits) {

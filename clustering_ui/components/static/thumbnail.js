@@ -9,7 +9,9 @@ export function showThumbnails(plot) {
     if (!ink) return;
     const side = Math.sqrt(ink.length);
     canvas ??= add(plot.frame, "canvas", { className: "thumbnail", width: side, height: side });
-    const pixels = Uint8ClampedArray.from([...ink].flatMap((v) => [255 - v, 255 - v, 255 - v, 255]));
+    const pixels = Uint8ClampedArray.from(
+      [...ink].flatMap((v) => [255 - v, 255 - v, 255 - v, 255]),
+    );
     canvas.getContext("2d").putImageData(new ImageData(pixels, side), 0, 0);
     canvas.dataset.row = point.customdata;
     canvas.hidden = false;
