@@ -5,6 +5,7 @@ whole numbers, so that distances which are equal on paper are equal in the machi
 break the same way in any units.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from clustering.arrays import Floats
 
 SAMPLE_ROWS = 128
 SAMPLE_COLUMNS = 64
+BLOCK_CELLS = 2**18
 SUBDIVISIONS = np.arange(1.0, 101.0)
 
 
@@ -35,7 +37,8 @@ def to_working_units(points: Floats) -> tuple[Floats, Units]:
     if step is None:
         return points - offset, Units(offset)
     units = Units(offset, step)
-    return np.rint(units.apply(points)), units
+    working = units.apply(points)
+    return np.rint(working, out=working), units
 
 
 def rounding_step(points: Floats) -> float | None:
@@ -57,14 +60,24 @@ def rounding_step(points: Floats) -> float | None:
 
 
 def _confirm_step(points: Floats, rough: float) -> float | None:
-    shifted = points - points[0]
-    counts = np.rint(shifted / rough)
-    fitted = float((shifted * counts).sum() / (counts * counts).sum())
+    moments = np.zeros(2)
+    for shifted, counts in _counted_blocks(points, rough):
+        moments += (shifted * counts).sum(), (counts * counts).sum()
+    fitted = float(moments[0] / moments[1])
     allowed = min(_storage_noise(points), 0.02 * rough)
     for step in (float(f"{fitted:.3g}"), fitted):
-        if np.abs(shifted - counts * step).max() <= allowed:
+        blocks = _counted_blocks(points, rough)
+        if all(np.abs(shifted - counts * step).max() <= allowed for shifted, counts in blocks):
             return step
     return None
+
+
+def _counted_blocks(points: Floats, step: float) -> Iterator[tuple[Floats, Floats]]:
+    """Distances from the first row, as they are and in steps, with no copy of a large table."""
+    n_rows = max(1, BLOCK_CELLS // points.shape[1])
+    for top in range(0, len(points), n_rows):
+        shifted = points[top : top + n_rows] - points[0]
+        yield shifted, np.rint(shifted / step)
 
 
 def _sorted_sample(points: Floats) -> Floats:
@@ -76,4 +89,4 @@ def _storage_noise(values: Floats) -> float:
     with np.errstate(over="ignore"):
         single = np.array_equal(values, values.astype(np.float32))
     # Float64 gets slack for the arithmetic (shifting, scaling) that the values have been through.
-    return float(np.abs(values).max()) * (2.5e-7 if single else 1e-14)
+    return float(max(values.max(), -values.min())) * (2.5e-7 if single else 1e-14)

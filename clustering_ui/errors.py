@@ -30,7 +30,8 @@ def explain(error: Exception) -> str:
 def _without_messages(error: BaseException) -> str:
     """An exception's message may quote the user's data, so only its kind and place are logged."""
     frames = "".join(traceback.format_tb(error.__traceback__))
-    return f"Unexpected {type(error).__name__}\n{frames}"
+    cause = f"from {_without_messages(error.__cause__)}" if error.__cause__ else ""
+    return f"Unexpected {type(error).__name__}\n{frames}{cause}"
 
 
 def keep_data_out_of_logs() -> None:

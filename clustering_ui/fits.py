@@ -20,6 +20,8 @@ from clustering_ui.text import count
 EXACT_SILHOUETTE_ROWS = 20_000
 # Rows × features × k.
 KMEANS_WORK_LIMIT = 300_000_000
+# Rows² × features. Past a few features DBSCAN's tree prunes little, and nearly all pairs are read.
+DBSCAN_WORK_LIMIT, DBSCAN_FEW_FEATURES = 2e11, 10
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,22 @@ def check_affordable(data: Data, k: int) -> None:
         raise InputError(f"On data this large, k can be at most {most:,}. Choose a smaller k.")
 
 
+def _check_dbscan_affordable(data: Data) -> None:
+    n_features = data.values.shape[1]
+    most = int((DBSCAN_WORK_LIMIT / n_features) ** 0.5)
+    if n_features > DBSCAN_FEW_FEATURES and data.n_rows > most:
+        raise InputError(
+            f"With {n_features:,} features, DBSCAN takes at most {most:,} rows. "
+            f"Keep fewer rows, or at most {DBSCAN_FEW_FEATURES} features."
+        )
+
+
 @cached
 def _model(data: Data, run: Run) -> Model:
     if run.method == "kmeans":
         check_affordable(data, run["k"])
+    if run.method == "dbscan":
+        _check_dbscan_affordable(data)
     if run.method == "hierarchical" and data.distances is not None:
         settings = run.but(distance="precomputed").settings
         return METHODS[run.method].fit_model(data.distances, settings)

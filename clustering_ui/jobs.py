@@ -17,6 +17,7 @@ from clustering_ui import cache
 
 # For each pool: enough for a class that opens the busiest page all at once.
 MOST_JOBS = 256
+LARGE_CELLS = 3_000_000
 
 
 def _yield_to_sliders() -> None:
@@ -45,6 +46,14 @@ class Pool:
 
 _QUICK = Pool("quick", 6)
 _SLOW = Pool("slow", 2, _yield_to_sliders)
+# A job copies its data several times, so those on large data take turns.
+_LARGE = Pool("large", 1)
+
+
+def _pool_for(data: object, slow: bool) -> Pool:
+    if getattr(getattr(data, "values", None), "size", 0) > LARGE_CELLS:
+        return _LARGE
+    return _SLOW if slow else _QUICK
 
 
 @dataclass
@@ -94,7 +103,7 @@ class Slot:
                 self.latest = future.result()
             future = None
         if future is None:
-            future = (_SLOW if slow else _QUICK).submit(function, *arguments)
+            future = _pool_for(arguments[0], slow).submit(function, *arguments)
             self.key, self.future = key, future
             if future is None:
                 return False

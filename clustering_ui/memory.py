@@ -36,6 +36,10 @@ def hold(owner: object, *, replacing: tuple[object, ...] = ()) -> None:
         _held[owner] = size
 
 
+def holds_anything() -> bool:
+    return bool(_held)
+
+
 def _has_room(size: int, replacing: tuple[object, ...]) -> bool:
     others = sum(held for owner, held in _held.items() if owner not in replacing)
     # An idle server is not busy, whatever the size. The readers' own limits bound that.

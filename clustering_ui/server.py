@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 from streamlit.runtime import Runtime
 from threadpoolctl import threadpool_limits
@@ -12,6 +13,8 @@ from clustering_ui import assets, cache, errors, memory
 from clustering_ui.warm_up import compile_kernels
 
 TIDY_SECONDS = 5
+# A closed tab's download buttons and last jobs keep its state past the first collection.
+COLLECTIONS_PER_UPLOAD = 3
 
 
 def _warm_up() -> None:
@@ -21,17 +24,28 @@ def _warm_up() -> None:
 
 async def _tidy() -> None:
     """Free closed tabs, also on a server that nobody else is using."""
+    runtime = Runtime.instance()
+    sessions: Any = runtime._session_mgr
+    # Streamlit deletes a download that it has just made once any two tabs have rerun, which in a
+    # class is before the browser has fetched it. So that is done here, by the clock.
+    media = runtime.media_file_mgr
+    remove_old_downloads = media.remove_orphaned_files
+    media.remove_orphaned_files = lambda: None  # type: ignore[method-assign]
     known: set[str] = set()
-    leaving: set[str] = set()
+    n_due = 0
     while True:
         await asyncio.sleep(TIDY_SECONDS)
-        # Streamlit drops a disconnected session only when its store is next looked at.
-        present = {info.session.id for info in Runtime.instance()._session_mgr.list_sessions()}
-        # Twice for each, since its last rerun or job may still hold it the first time.
-        if leaving or known - present:
-            memory.reclaim()
-        known, leaving = present, known - present
+        # Streamlit drops an expired session only when another one disconnects.
+        sessions._session_storage._cache.expire()
+        present = {info.session.id for info in sessions.list_sessions()}
+        if known - present:
+            n_due = COLLECTIONS_PER_UPLOAD if memory.holds_anything() else 1
+        known = present
+        remove_old_downloads()
         cache.forget_departed()
+        if n_due:
+            n_due -= 1
+            memory.reclaim()
 
 
 @asynccontextmanager

@@ -112,7 +112,7 @@ class Tab:
             )
             answer.raise_for_status()
 
-    async def download(self, key):
+    async def download(self, key, meanwhile=None):
         """Press a download button whose file is made on demand. None if that fails."""
         message = BackMsg()
         request = message.backend_operation_request
@@ -122,6 +122,8 @@ class Tab:
         answer = (await self._receive("backend_operation_response")).backend_operation_response
         if answer.error_msg:
             return None
+        if meanwhile:
+            await meanwhile()
         return (await asyncio.to_thread(requests.get, self.url + answer.deferred_file.url)).content
 
     def figure(self, key):

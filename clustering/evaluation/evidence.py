@@ -147,6 +147,9 @@ def _separation(points: Floats, labels: Integers, rounding: Floats) -> float:
     k = len(sizes)
     if k == 1:
         return 0.0
+    # Fourth powers follow, which extreme units would overflow. A power of two rounds nothing.
+    unit = 2.0 ** np.frexp(np.ptp(points))[1]
+    points, rounding = points / unit, rounding / unit**2
     centers = cluster_means(points, labels)
     offsets = points - centers[labels]
     # scatter[a, b] sums the squared offsets in cluster a along the line to b, times its length².

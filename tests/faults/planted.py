@@ -1,0 +1,48 @@
+"""The real server, with a small upload budget and, at /?planted, a page that fails on purpose."""
+
+import sys
+
+import streamlit as st
+from streamlit.web.cli import main
+
+from clustering_ui import cache, jobs, memory, server, shell
+from clustering_ui.components.mount import mount
+from clustering_ui.panel import job, panel, scope
+
+SECRET = "salary of 81234"
+UPLOAD_BYTES = 6 * 2**20
+COMMAND = [sys.executable, "-m", __name__, "run", "app.py"]
+COMMAND += ["--server.disconnectedSessionTTL", "1", "--server.port"]
+
+
+def fail(*_):
+    try:
+        float(SECRET)
+    except ValueError as error:
+        raise KeyError(SECRET) from error
+
+
+@panel
+def failing_panel():
+    st.button("Press", key="panel-callback", on_click=fail)
+    mount("slider", "listener", {}, fail)
+    st.download_button("Download", fail, key="download")
+    if st.button("Work", key="job"):
+        job(fail, "data")
+
+
+def show(folder, real=shell.show):
+    if "planted" not in st.query_params:
+        return real(folder)
+    private = [entry for entry in list(cache._entries.values()) if entry.owners]
+    unfinished = jobs._QUICK._unfinished | jobs._SLOW._unfinished
+    mount("slider", "held", {"counts": [len(memory._held), len(private), len(unfinished)]})
+    with scope("page"):
+        st.button("Press", key="callback", on_click=fail)
+        failing_panel()
+    return None
+
+
+if __name__ == "__main__":
+    shell.show, memory.UPLOAD_BYTES, server.TIDY_SECONDS = show, UPLOAD_BYTES, 1
+    main()
