@@ -32,7 +32,7 @@ def card(lesson: Lesson) -> None:
 def hand_in_controls(lessons: list[Lesson]) -> None:
     started = [lesson for lesson in lessons if done.has_started(lesson)]
     name = st.text_input(
-        "Your name, for the hand-in", key="student", max_chars=80, live=True
+        "Your name, for the hand-in", key="student", max_chars=80, live="100ms"
     ).strip()
     with st.container(horizontal=True):
         st.download_button(

@@ -4,7 +4,15 @@ import html
 import re
 from urllib.parse import urlencode
 
+import pytest
+
 from clustering_ui.lessons.catalogue import STEPS
+
+
+@pytest.fixture
+def lab(new_lab, browser_without_webgl):
+    """These journeys read no plot, and software WebGL is slow."""
+    return new_lab(browser_without_webgl)
 
 
 def opening(step):
@@ -106,14 +114,17 @@ def test_the_drawing_challenge_is_won_with_the_brush(lab):
     assert feedback["y"] + feedback["height"] < 768
 
 
-def test_on_a_phone_the_task_stays_in_view_and_damaged_progress_is_ignored(new_lab):
-    lab, step = new_lab(size=(390, 844)), STEPS["lab1/queue"]
+def test_on_a_phone_the_task_stays_in_view_and_damaged_progress_is_ignored(
+    new_lab, browser_without_webgl
+):
+    lab, step = new_lab(browser_without_webgl, size=(390, 844)), STEPS["lab1/queue"]
     lab.page.add_init_script(
         f"localStorage.setItem('clustering-lab/progress/{step.recipe}', '{{\"status\": 7}}')"
     )
     lab.open(opening(step))
     assert step.do in lab.page.get_by_role("region", name="Your task").inner_text()
-    lab.press("Open the task").page.get_by_text("A border point").click()
+    lab.press("Open the task").part("task").get_by_text("A border point").click()
+    assert lab.part("task").get_attribute("aria-live") == "polite"
     assert "Right" in check(lab)
 
 

@@ -22,6 +22,8 @@ export default class Task {
 
   update({ step, text, target }) {
     setText(this.text, text);
+    // Screen readers should hear feedback and hints as they appear.
+    document.querySelector(".st-key-task")?.setAttribute("aria-live", "polite");
     if (step === this.step) return;
     this.step = step;
     this.stop();
