@@ -104,9 +104,11 @@ def test_a_file_at_the_limit_gets_through(lab, tmp_path):
 def test_students_of_a_stopped_replica_carry_on_and_stay_moved(server, new_lab):
     def student_of_first_replica(path):
         lab = new_lab()
-        for _ in server.replicas:
+        lab.page.goto(f"{server.url}/_stcore/health")
+        # Spare tries, since the browser's own request for an icon can take a turn.
+        for _ in range(5):
             lab.page.context.clear_cookies()
-            lab.page.goto(f"{server.url}/_stcore/health")
+            lab.page.evaluate("fetch(location.href, { cache: 'no-store' })")
             if replica_of(lab) == 1:
                 return lab.open(path)
         pytest.fail("New browsers do not take the replicas in turn.")
