@@ -6,7 +6,7 @@ MAX_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 250 * 2**20
 MAX_ROWS = 500_000
 MAX_COLUMNS = 5_000
-MAX_CELLS = 20_000_000
+MAX_CELLS = 10_000_000
 # Titles, headers and totals cannot be told from data until the file has been read.
 SPARE_ROWS = 100
 

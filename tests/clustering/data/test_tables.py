@@ -301,7 +301,7 @@ def test_impossible_choices(options):
         (b"1\n", 500_001, "500,000 rows"),
         (b'"1"\n', 600_000, "500,000 rows"),
         (b"1," * 5_000 + b"1\n", 2, "5,000 columns"),
-        (b"1," * 99 + b"1\n", 201_000, "20,000,000 cells"),
+        (b"1," * 99 + b"1\n", 101_000, "10,000,000 cells"),
     ],
     ids=["bytes", "rows", "quoted rows", "columns", "cells"],
 )
