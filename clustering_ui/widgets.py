@@ -21,5 +21,10 @@ def pick(
     on_change: Callable[[Any], None],
     **more: Any,
 ) -> None:
-    shared = bound(key, value, on_change)
+    def choose(option: Any) -> None:
+        # Just after the options change, the browser may still send the label of an old one.
+        if option in options:
+            on_change(option)
+
+    shared = bound(key, value, choose)
     st.selectbox(label, list(options), format_func=options.__getitem__, **shared, **more)
