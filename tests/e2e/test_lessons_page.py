@@ -126,6 +126,7 @@ def test_on_a_phone_the_task_stays_in_view_and_damaged_progress_is_ignored(
     lab.press("Open the task").part("task").get_by_text("A border point").click()
     assert lab.part("task").get_attribute("aria-live") == "polite"
     assert "Right" in check(lab)
+    follow(lab, "Next task").page.get_by_test_id("stExpandSidebarButton").wait_for()
 
 
 def test_a_step_about_a_lower_part_of_its_page_scrolls_there(lab):

@@ -8,8 +8,14 @@ const USER_EVENTS = ["wheel", "pointerdown", "keydown"];
 
 function openPanel() {
   document.querySelector("[data-testid=stExpandSidebarButton]")?.click();
-  setTimeout(() => document.querySelector(".st-key-task")?.scrollIntoView(), 350);
 }
+
+// On a phone the sidebar covers the page, and would stay open after a link in it was followed.
+document.addEventListener("click", (event) => {
+  if (event.target.closest?.(".st-key-task a") && matchMedia("(max-width: 768px)").matches) {
+    document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+  }
+});
 
 export default class Task {
   constructor(host) {
