@@ -13,6 +13,8 @@ from clustering.images.colors import Bytes
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 FORMAT_NAMES = "PNG, JPEG, WebP, GIF, BMP or TIFF"
 MOST_PIXELS = 64_000_000
+# Decoding WebP takes about 20 bytes a pixel, three times what JPEG does.
+MOST_WEBP_PIXELS = 25_000_000
 # Pixels converted at once, so that no step needs another copy of a large picture.
 BAND_PIXELS = 2**20
 
@@ -64,6 +66,11 @@ def _load(data: bytes, notes: list[str]) -> Image.Image:
         image = Image.open(io.BytesIO(data), formats=FORMATS)
         if image.width * image.height > MOST_PIXELS:
             raise InputError(f"The picture is {image.width:,} × {image.height:,}. {_TOO_LARGE}")
+        if image.format == "WEBP" and image.width * image.height > MOST_WEBP_PIXELS:
+            raise InputError(
+                f"The limit for WebP is {MOST_WEBP_PIXELS // 10**6} megapixels. "
+                "Save the picture as JPEG or PNG, or make a smaller copy."
+            )
         _rescale_transparent_color(image)
         # A phone's JPEG often carries a second picture, such as a depth map, that no viewer shows.
         if image.format != "MPO" and getattr(image, "is_animated", False):

@@ -9,14 +9,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clustering import InputError
+from clustering import InputError, read_image
 from clustering.data.dataset import Dataset
 from clustering.evaluation.evidence import _separation
+from clustering.images import reading
 from clustering.units import BLOCK_CELLS, rounding_step
 from clustering_ui import cache, fits, jobs
 from clustering_ui.data import Data
 from clustering_ui.drawing import Drawing, drawn_data
-from tests.faults.files import normal
+from tests.faults.files import normal, picture
 
 MEGABYTE = np.zeros(10**6, np.uint8)
 
@@ -80,6 +81,14 @@ def test_separation_is_the_same_in_extreme_units(scale):
     points, labels, exact = normal(40, 2), np.arange(40) % 2, np.zeros(2)
     expected = _separation(points, labels, exact)
     assert _separation(points * scale, labels, exact) == pytest.approx(expected)
+
+
+def test_webp_has_a_lower_limit(monkeypatch):
+    monkeypatch.setattr(reading, "MOST_WEBP_PIXELS", 50 * 50)
+    assert read_image(picture(50, "WEBP")).shape == (50, 50, 3)
+    assert read_image(picture(51, "PNG")).shape == (51, 51, 3)
+    with pytest.raises(InputError, match="limit for WebP"):
+        read_image(picture(51, "WEBP"))
 
 
 def test_a_grid_is_confirmed_to_the_last_row_of_a_large_table():
