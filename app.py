@@ -5,12 +5,22 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from clustering_ui import assets, panel, server, shell
+from clustering_ui import assets, server
 from clustering_ui.arrivals import UploadGate
 
 
+# The pages' libraries take seconds to import. They load in the background once the port is open,
+# while the first browser is still fetching its scripts.
 def main() -> None:
+    from clustering_ui import shell
+
     shell.show(Path(__file__).parent / "pages")
+
+
+def show_error(error: Exception) -> bool:
+    from clustering_ui import panel
+
+    return panel.show_uncaught(error)
 
 
 app = st.App(
@@ -18,5 +28,5 @@ app = st.App(
     lifespan=server.lifespan,
     routes=[assets.route()],
     middleware=[Middleware(UploadGate)],
-    on_script_error=panel.show_uncaught,
+    on_script_error=show_error,
 )

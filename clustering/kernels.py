@@ -12,6 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Points handled at once: long enough to fill vector registers, short enough to stay in cache.
 TILE = 256
+TILE_CELLS = 4096
 
 
 def kernel(function: Function) -> Function:
@@ -62,6 +63,20 @@ def squared_distances(
                 + (columns[j + 2, at] - c) ** 2
                 + (columns[j + 3, at] - d) ** 2
             )
+
+
+@kernel
+def new_tile(n_features: int, most: int) -> tuple[Floats, int]:
+    """Room for a few points as `columns`, and how many: as many as the fastest cache holds.
+
+    Every row starts on a cache line, and the spare line after each keeps rows that are a power
+    of two apart from evicting each other.
+    """
+    width = min(most, max(32, TILE_CELLS // n_features // 32 * 32))
+    stride = (width + 7) // 8 * 8 + 8
+    cells = np.empty(n_features * stride + 8)
+    skip = -np.int64(cells.ctypes.data) % 64 // 8
+    return cells[skip : skip + n_features * stride].reshape(n_features, stride), int(width)
 
 
 def as_columns(points: Floats) -> Floats:

@@ -3,28 +3,15 @@
 import asyncio
 import time
 
-import streamlit as st
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.runtime import Runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from clustering_ui.errors import BUSY
 from clustering_ui.memory import LONGEST_WAIT
-from clustering_ui.upload import File
 
 ARRIVING_BYTES = 120 * 2**20
-
-
-def take_file(key: str) -> File | None:
-    """The file in an uploader. The caller then gives that uploader a new key, to empty it."""
-    file, context = st.session_state.get(key), get_script_run_ctx()
-    if file is None:
-        return None
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-    return File(file.name, file.getvalue())
 
 
 class UploadGate:

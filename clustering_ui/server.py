@@ -1,11 +1,14 @@
 """What the server does when it starts, and between reruns."""
 
 import asyncio
+import gc
+import importlib
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+from streamlit import net_util
 from streamlit.runtime import Runtime
 from threadpoolctl import threadpool_limits
 
@@ -18,7 +21,11 @@ COLLECTIONS_PER_UPLOAD = 3
 
 
 def _warm_up() -> None:
-    assets.compressed(assets.PLOTLY)
+    importlib.import_module("clustering_ui.shell")
+    # The libraries' objects never become garbage, so collections need not visit them.
+    gc.freeze()
+    # Students are the parallelism here; BLAS threads would only spin on the cores they need.
+    threadpool_limits(1)
     compile_kernels()
 
 
@@ -50,10 +57,12 @@ async def _tidy() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    # Students are the parallelism here; BLAS threads would only spin on the cores they need.
-    threadpool_limits(1)
+    # Before it refuses a websocket from another site, Streamlit would ask an outside service
+    # for this server's address.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
     errors.keep_data_out_of_logs()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+    threading.Thread(target=assets.compressed, args=[assets.PLOTLY], daemon=True).start()
     tidying = asyncio.create_task(_tidy())
     yield
     tidying.cancel()

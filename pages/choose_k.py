@@ -13,6 +13,7 @@ from clustering_ui.controls import control
 from clustering_ui.data_picker import data_picker
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.overlays import rule
+from clustering_ui.links import write_query
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Number, Span
@@ -53,11 +54,11 @@ def show_verdict(judged: views.Judgement | None) -> None:
         text = judged.verdict.text if judged else "Weighing the evidence…"
         st.markdown(f"**{for_markdown(text)}**", width="content")
         st.caption(for_markdown(judged.basis if judged else ""), width="content")
-        if judged and judged.verdict.non_round and st.button("Compare with DBSCAN"):
-            tab["a_method"], tab["b_method"] = tab["sweep"], "dbscan"
-            tab[f"a_{COUNT_SLUGS[tab['sweep']]}"] = judged.verdict.best_k
-            tab.reset("compare_view")
-            st.switch_page("pages/compare.py")
+        if judged and judged.verdict.non_round:
+            runs = {"a_method": tab["sweep"], "b_method": "dbscan", "compare_view": "runs"}
+            runs[f"a_{COUNT_SLUGS[tab['sweep']]}"] = judged.verdict.best_k
+            query = write_query(tab.values | runs)
+            st.page_link("pages/compare.py", label="Compare with DBSCAN", query_params=query)
 
 
 def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> int:

@@ -7,7 +7,7 @@ lowest centre.
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.kernels import TILE, kernel, squared_distances
+from clustering.kernels import TILE, kernel, new_tile, squared_distances
 
 EUCLIDEAN, MANHATTAN, COSINE = range(3)
 NO_TRAIL = np.empty((0, 0, 0))
@@ -33,11 +33,10 @@ def _two_nearest(
     labels = np.empty(len(rows), np.int64)
     best = np.empty(len(rows))
     second = np.empty(len(rows))
-    width = min(TILE, len(rows))
-    tile = np.empty((points.shape[1], width))
-    costs = np.empty(width)
-    for start in range(0, len(rows), TILE):
-        count = min(TILE, len(rows) - start)
+    tile, width = new_tile(points.shape[1] + 1, min(TILE, len(rows) + 1))
+    tile, costs = tile[1:], tile[0]
+    for start in range(0, len(rows), width):
+        count = min(width, len(rows) - start)
         for i in range(count):
             row = rows[start + i]
             for j in range(points.shape[1]):

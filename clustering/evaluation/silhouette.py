@@ -1,14 +1,21 @@
 """The silhouette: how much closer each point is to its own cluster than to the next."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.arrays import NOISE, Floats, Integers
-from clustering.kernels import as_columns, kernel, squared_distances
+from clustering.arrays import NOISE, Floats, Integers, Mask
+from clustering.kernels import kernel, new_tile, squared_distances
 from clustering.sampling import sample_by_cluster
 from clustering.validation import as_labels, as_points, random_source, whole_number
+
+MOST_THREADS = 4
+# Pairs × (features + 6): about ten milliseconds of work.
+THREAD_WORTHY = 2e8
 
 
 @dataclass(frozen=True)
@@ -58,9 +65,7 @@ def silhouette(
     rank = np.argsort(np.argsort(scored, kind="stable"))
     rows = rows[np.argsort(rank[numbers[rows]], kind="stable")]
     bounds = np.concatenate([[0], np.cumsum(np.sort(scored))])
-    ordered = points[rows]
-    tile = int(np.clip(4096 // points.shape[1], 128, 1024))
-    a, b = _mean_distances(ordered, as_columns(ordered), bounds, tile)
+    a, b = _share_out(points[rows], bounds)
 
     larger = np.maximum(a, b)
     defined = (larger > 0) & (scored[numbers[rows]] > 1)
@@ -79,23 +84,49 @@ def why_undefined(sizes: Integers) -> str | None:
     return None
 
 
+def _share_out(points: Floats, bounds: Integers) -> tuple[Floats, Floats]:
+    """Large jobs give each thread some clusters, the costliest first to the least loaded."""
+    work = np.diff(bounds) * (bounds[1:] + bounds[:-1]) / 2
+    n_threads = min(os.cpu_count() or 1, MOST_THREADS)
+    if n_threads == 1 or work.sum() * (points.shape[1] + 6) < THREAD_WORTHY:
+        return _mean_distances(points, bounds, np.ones(len(work), bool))
+    shares, loads = np.zeros((n_threads, len(work)), bool), [0.0] * n_threads
+    for cluster in np.argsort(-work).tolist():
+        idlest = loads.index(min(loads))
+        shares[idlest, cluster] = True
+        loads[idlest] += work[cluster]
+    with ThreadPoolExecutor(n_threads) as pool:
+        within, nearest = zip(
+            *pool.map(partial(_mean_distances, points, bounds), shares), strict=True
+        )
+    return np.sum(within, axis=0), np.min(nearest, axis=0)
+
+
 @kernel
-def _mean_distances(
-    points: Floats, columns: Floats, bounds: Integers, tile: int
-) -> tuple[Floats, Floats]:
-    """a and b for points sorted by cluster. Each pair is measured once and counts both ways."""
+def _mean_distances(points: Floats, bounds: Integers, mine: Mask) -> tuple[Floats, Floats]:
+    """a and b for points sorted by cluster. Each pair is measured once and counts both ways.
+
+    Only pairs whose later cluster is `mine` are measured.
+    """
     within, nearest = np.zeros(len(points)), np.full(len(points), np.inf)
     to_cluster = np.zeros(len(points))
-    distances, from_tile = np.empty(tile), np.empty(tile)
+    tile, width = new_tile(points.shape[1], 1024)
+    scratch, _ = new_tile(2, width)
+    distances, from_tile = scratch[0], scratch[1]
     for cluster in range(len(bounds) - 1):
+        if not mine[cluster]:
+            continue
         first, last = bounds[cluster], bounds[cluster + 1]
-        for start in range(first, last, tile):
-            count = min(tile, last - start)
+        for start in range(first, last, width):
+            count = min(width, last - start)
+            for i in range(count):
+                for j in range(points.shape[1]):
+                    tile[j, i] = points[start + i, j]
             for other in range(cluster + 1):
                 from_tile[:count] = 0.0
                 stop = bounds[other + 1] if other < cluster else start + count
                 for row in range(bounds[other], stop):
-                    squared_distances(columns, start, count, points, row, distances)
+                    squared_distances(tile, start * 0, count, points, row, distances)
                     total = 0.0
                     for i in range(count):
                         distance = np.sqrt(distances[i])

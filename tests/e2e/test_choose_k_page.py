@@ -59,7 +59,7 @@ def test_noise_has_no_clusters_and_moons_lead_to_dbscan(lab):
     assert list(lab.clusters("k-scatter")) == ["Cluster 1"]
     lab.choose("data", "Moons")
     assert "not round" in lab.part("verdict").inner_text()
-    lab.page.get_by_role("button", name="Compare with DBSCAN").click()
+    lab.page.get_by_role("link", name="Compare with DBSCAN").click()
     lab.page.wait_for_url("**/compare?*data=moons*")
     sizes = {name: len(rows) for name, rows in lab.settle().clusters("run-b").items()}
     assert [sizes["Cluster 1"], sizes["Cluster 2"]] == pytest.approx([250, 250], abs=2)
