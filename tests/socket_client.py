@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -14,6 +15,12 @@ from websockets.asyncio.client import connect
 
 # As in status.js.
 FIRST_POLL, SLOWEST_POLL = 0.04, 0.6
+
+
+def run(journey):
+    """Run a coroutine in a thread of its own, since Playwright may hold this one's event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, journey).result()
 
 
 @dataclass

@@ -95,7 +95,8 @@ def hdbscan_with_copies(X: np.ndarray, min_cluster_size: int) -> np.ndarray:
     reach = np.maximum(distances, np.maximum.outer(cores, cores))
     finest = reach[(reach > 0) & (distances > 0)].min(initial=distances.max())
     model = HDBSCAN(min_cluster_size, min_samples=1, metric="precomputed", copy=False)
-    return np.asarray(model.fit_predict(np.maximum(reach, finest))[order.argsort()])
+    first_copy = (distances == 0).argmax(axis=1)
+    return np.asarray(model.fit_predict(np.maximum(reach, finest))[first_copy][order.argsort()])
 
 
 def cut_tree(X: np.ndarray, method: str, metric: str, n_clusters: int) -> np.ndarray:

@@ -124,7 +124,7 @@ def test_a_distance_matrix_reaches_the_hierarchy_as_it_is():
 def test_built_in_data_take_a_scaling_and_a_new_eps():
     tab = State({"data": "wine"})
     own = tab.data
-    assert (own.prepared.scaling, tab["eps"]) == ("standard", 2.4)
+    assert (own.prepared.scaling, tab["eps"]) == ("standard", 2.5)
     tab["scaling"] = "standard"
     assert tab.data is own
     tab["scaling"] = "none"

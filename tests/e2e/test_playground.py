@@ -87,13 +87,23 @@ def test_zoom_survives_and_the_url_restores_the_picture(lab):
     lab.page.reload()
     assert lab.settle().clusters("kmeans-scatter") == five
 
-    lab.page.get_by_text("Step by step").click()
+    lab.page.get_by_role("button", name="Step by step").click()
     lab.page.get_by_role("link", name="k-means").click()
     lab.page.get_by_role("button", name="Play").wait_for()
     assert lab.settle().query["k"] == "5"
     lab.page.go_back()
     lab.part("kmeans-scatter").wait_for()
     assert lab.settle().clusters("kmeans-scatter") == five
+
+
+def test_a_slow_network_leaves_no_figure_blank(lab):
+    held = []
+    lab.page.route("**/chart.js", lambda route: held.append(route))
+    lab.page.goto(lab.url + "/?data=moons&n=20000&seed=77")
+    lab.part("status-page").locator(".lab-status").wait_for(state="attached")
+    lab.page.wait_for_function("!document.querySelector('[data-waiting=true]')", timeout=120_000)
+    held[0].continue_()
+    assert all(lab.settle().traces(f"{method}-detail") for method in METHODS)
 
 
 def test_bad_values_are_explained_and_the_page_stays_usable(lab):

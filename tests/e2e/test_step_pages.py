@@ -82,7 +82,7 @@ def test_drag_and_place_centres_then_ask_why(lab):
     lab.part("restarts").locator('.nsewdrag[data-subplot="x5y5"]').click(force=True)
     assert lab.settle().query["fit_seed"] == "4"
     lab.part("control-kmeans_view").get_by_text("Fit and predict").click()
-    assert lab.settle().caption("fitted-on-some").startswith("100.0% of rows agree")
+    assert lab.settle().set("k", 4).caption("fitted-on-some").startswith("100.0% of rows agree")
 
 
 def test_dbscan_explains_a_point_and_takes_eps_from_its_curves(lab):

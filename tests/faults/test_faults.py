@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from clustering_ui.errors import BUSY, UNEXPECTED
+from tests import socket_client
 from tests.faults import files, planted, sweeps
 from tests.faults.watch import capped_server, crashed, run_cleanly
 from tests.socket_client import Tab
@@ -21,7 +22,7 @@ def in_a_tab(server, journey):
         async with Tab(server.url) as tab:
             await journey(tab)
 
-    asyncio.run(run())
+    socket_client.run(run())
 
 
 async def until_nothing_is_held(url):
@@ -69,7 +70,7 @@ def test_two_users_never_see_each_others_data(server):
     async def both():
         return await asyncio.gather(exported(1.111), exported(2.222))
 
-    (first, first_figure), (second, second_figure) = asyncio.run(both())
+    (first, first_figure), (second, second_figure) = socket_client.run(both())
     assert (b"1.111" in first, b"2.222" in first) == (True, False)
     assert (b"1.111" in second, b"2.222" in second) == (False, True)
     assert first_figure != second_figure
@@ -101,7 +102,7 @@ def test_closed_tabs_free_their_uploads_results_and_jobs(server):
             assert (n_uploads, n_results > 0) == (2, True)
         await until_nothing_is_held(server.url)
 
-    asyncio.run(journey())
+    socket_client.run(journey())
 
 
 def test_a_busy_server_says_so_keeps_the_old_data_and_recovers(server):

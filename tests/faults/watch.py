@@ -8,6 +8,7 @@ import psutil
 
 from clustering_ui.errors import UNEXPECTED
 from clustering_ui.text import for_markdown
+from tests import socket_client
 from tests.browser import serve
 
 CAP = 2 * 10**9
@@ -81,7 +82,7 @@ def run_cleanly(server, journey):
     """Run a journey that returns its faults. There must be none, and none in the log."""
     start = len(server.log.read_text())
     try:
-        faults = asyncio.run(journey)
+        faults = socket_client.run(journey)
     finally:
         print(log := server.log.read_text()[start:], end="")
     assert not faults

@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -44,7 +46,8 @@ def read_delimited(data: bytes, options: ReadOptions) -> Grid:
     try:
         sample = text[:SAMPLE_CHARACTERS]
         separator = options.separator or _find_separator(sample, options)
-        columns = _split(text, sample, separator)
+        utf8 = data.removeprefix(BOM_UTF8) if decoded.encoding == "utf_8" else text.encode()
+        columns = _split(text, utf8, sample, separator)
     except csv.Error as error:
         raise InputError(
             'A cell is far too long, so a quote (") may be left open. Close it or remove it.'
@@ -121,10 +124,9 @@ def _has_doubled_tabs(lines: list[str]) -> bool:
     return len(runs) == 1 and len({line.count("\t") for line in tabbed}) > 1
 
 
-def _split(text: str, sample: str, separator: str) -> list[pa.Array]:
+def _split(text: str, encoded: bytes, sample: str, separator: str) -> list[pa.Array]:
     width = max(map(len, islice(_records(sample, separator), SAMPLE_ROWS)), default=0)
     check_shape(0, width)
-    encoded = text.encode()
     if b'"' not in encoded:  # without quotes every line is a row
         check_shape(encoded.count(b"\n"), width, spare_rows=SPARE_ROWS)
     elif encoded.count(b'"') % 2 or f'{separator} "' in text:
@@ -153,7 +155,10 @@ def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
         rows += len(batch)
         check_shape(rows, width, spare_rows=SPARE_ROWS)
         batches.append(batch)
-    return [column.combine_chunks() for column in pa.Table.from_batches(batches).columns]
+    with ThreadPoolExecutor(2) as threads:
+        return list(
+            threads.map(pa.ChunkedArray.combine_chunks, pa.Table.from_batches(batches).columns)
+        )
 
 
 def _split_uneven(text: str, separator: str) -> list[pa.Array]:

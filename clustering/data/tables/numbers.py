@@ -180,7 +180,7 @@ class Cells:
         if absent.any():
             return pd.Series(np.where(absent, np.nan, values)), self._with_missing(column, absent)
         whole = (values == np.rint(values)).all() and np.abs(values).max() < 2**53
-        return pd.Series(values.astype(np.int64) if whole else values), column
+        return pd.Series(values.astype(np.int64 if whole else np.float64), copy=False), column
 
     def _with_missing(self, column: Column, absent: Mask) -> Column:
         return replace(column, missing=tuple(pc.unique(self.text.filter(absent)).to_pylist()))

@@ -144,7 +144,7 @@ def _read_values(
     ]
     decimal = find_decimal(cells, grid.options)
     read = [column.read(decimal) for column in cells]
-    frame = pd.DataFrame({column.name: values for values, column in read})
+    frame = pd.DataFrame({column.name: values for values, column in read}, copy=False)
     return cells, decimal, frame, [column for _, column in read]
 
 

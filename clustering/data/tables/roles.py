@@ -83,7 +83,7 @@ def _words(name: str) -> str:
 
 
 def _is_discrete(column: pd.Series) -> bool:
-    return column.dtype.kind != "f" or bool((column.dropna() % 1 == 0).all())
+    return column.dtype.kind != "f" or bool((np.rint(values := column.dropna()) == values).all())
 
 
 def _kind(frame: pd.DataFrame, name: str, unnamed: set[str]) -> str:

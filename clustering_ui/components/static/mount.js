@@ -8,6 +8,7 @@ const mounted = new WeakMap();
 export default async function mount(component) {
   const { data, parentElement } = component;
   const { default: View } = await import(`./${data.module}.js`);
+  if (!parentElement.isConnected) return;
   let entry = mounted.get(parentElement);
   if (!entry) {
     const host = parentElement.appendChild(document.createElement("div"));
@@ -19,6 +20,8 @@ export default async function mount(component) {
   entry.trigger = component.setTriggerValue;
   entry.view.update(data.props);
   return () => {
+    // Streamlit also calls this when newer data arrive while a module is still loading.
+    if (parentElement.isConnected) return;
     entry.view.destroy?.();
     entry.host.remove();
     mounted.delete(parentElement);

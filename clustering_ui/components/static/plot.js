@@ -63,6 +63,7 @@ export class Plot {
   }
 
   configure(options) {
+    if (!this.root.isConnected) return;
     const theme = themeOf(this.root);
     const changed = JSON.stringify([options, theme]) !== JSON.stringify([this.options, this.theme]);
     [this.options, this.theme] = [options, theme];
