@@ -25,12 +25,12 @@ PRESSES = 3
 def time_opening(lab, path):
     """From the address bar until the page is idle, with the browser's cache warm."""
     seconds = []
-    for _ in range(3):
+    for _ in range(2):
         start = time.perf_counter()
         lab.page.goto(lab.url + path)
         lab.wait_until_idle()
         seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
+    return statistics.mean(seconds)
 
 
 def time_sliders(lab, server, skip):

@@ -13,6 +13,8 @@ from benchmarks.timing import heading, ms, row, timed
 from tests.browser import PATIENCE_MS, Lab, launch, serve
 
 PICTURE = ".js-plotly-plot .main-svg"
+# The mixture is the last method to be compiled.
+LAST_SCATTER = ".st-key-mixture-scatter .main-svg, .stPlotlyChart .main-svg"
 PROGRESS = "[data-waiting=true] span"
 
 
@@ -30,7 +32,7 @@ def time_start(browser, server, *selectors):
 
 
 def main():
-    heading("Start", "First picture or progress message", "First picture")
+    heading("Start", "First picture or progress message", "Last scatter")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
         browser, either = launch(playwright), f"{PICTURE}, {PROGRESS}"
         starts = {
@@ -40,7 +42,7 @@ def main():
         }
         for name, server in starts.items():
             repeats = 1 if "nothing" in name else 3
-            runs = [time_start(browser, server(), either, PICTURE) for _ in range(repeats)]
+            runs = [time_start(browser, server(), either, LAST_SCATTER) for _ in range(repeats)]
             row(name, *map(ms, sorted(runs)[repeats // 2]))
 
     heading("Import", "Time, with Python's own start")

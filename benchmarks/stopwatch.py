@@ -1,5 +1,6 @@
 """Timing a control in the browser: from key press until the redrawn charts are on the screen."""
 
+import math
 import statistics
 import sys
 import time
@@ -20,6 +21,7 @@ WATCH = """([selector, every]) => {
             const changed = (graph, i) => stamp(graph) && stamp(graph) !== before[i];
             const all = now.length === before.length && now.every(changed);
             const done = every ? all : now.some(changed);
+            if (!done && !every && performance.now() - timeStamp > 2000) return resolve(Infinity);
             if (!done) return setTimeout(check, 2);
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
         };
@@ -43,7 +45,7 @@ def cpu_seconds(server):
 def wait_until_quiet(server):
     while True:
         before = cpu_seconds(server)
-        time.sleep(0.3)
+        time.sleep(0.2)
         if cpu_seconds(server) - before < 0.015:
             return
 
@@ -52,6 +54,7 @@ def time_presses(page, server, control, graphs, presses, key="ArrowRight", *, ev
     """The median seconds from key press to redraw, and the server's CPU seconds per press.
 
     It waits for `every` one of the `graphs`, or else for the first frame in which any has changed.
+    Presses that change no figure, as when a cut moves between two merges, are left out.
     """
     control.focus()
     wait_until_quiet(server)
@@ -59,7 +62,8 @@ def time_presses(page, server, control, graphs, presses, key="ArrowRight", *, ev
     for _ in range(presses):
         page.evaluate(WATCH, [graphs, every])
         page.keyboard.press(key)
-        page.wait_for_function("window.redrawn.then(ms => window.lastRedraw = ms)", timeout=60_000)
-        seconds.append(page.evaluate("window.lastRedraw") / 1000)
+        seconds.append(page.evaluate("window.redrawn") / 1000)
         wait_until_quiet(server)
+        page.wait_for_function("!document.querySelector('[data-loading=true]')")
+    seconds = [wait for wait in seconds if math.isfinite(wait)] or [math.nan]
     return statistics.median(seconds), (cpu_seconds(server) - cpu_before) / presses

@@ -35,7 +35,7 @@ def to_working_units(points: Floats) -> tuple[Floats, Units]:
     offset = sample[len(sample) // 2]
     step = rounding_step(points)
     if step is None:
-        if np.abs(offset).max() < 10 * (sample[-1] - sample[0]).min():
+        if points.size > BLOCK_CELLS and np.abs(offset).max() < 10 * (sample[-1] - sample[0]).min():
             # Near enough to zero already, which saves copying a large table.
             return points, Units(np.zeros_like(offset))
         return points - offset, Units(offset)

@@ -18,6 +18,7 @@ from clustering_ui import cache
 # For each pool: enough for a class that opens the busiest page all at once.
 MOST_JOBS = 256
 LARGE_CELLS = 3_000_000
+HEAVY_CELLS = 150_000
 
 
 def _yield_to_sliders() -> None:
@@ -46,13 +47,19 @@ class Pool:
 
 _QUICK = Pool("quick", 6)
 _SLOW = Pool("slow", 2, _yield_to_sliders)
+# One person's heavy data must not fill the threads, or the cores, that a class is using.
+_HEAVY = Pool("heavy", 2, _yield_to_sliders)
+_HEAVY_EXTRAS = Pool("heavy-extras", 1, _yield_to_sliders)
 # A job copies its data several times, so those on large data take turns.
-_LARGE = Pool("large", 1)
+_LARGE = Pool("large", 1, _yield_to_sliders)
 
 
 def _pool_for(data: object, slow: bool) -> Pool:
-    if getattr(getattr(data, "values", None), "size", 0) > LARGE_CELLS:
+    n_cells = getattr(getattr(data, "values", None), "size", 0)
+    if n_cells > LARGE_CELLS:
         return _LARGE
+    if n_cells > HEAVY_CELLS:
+        return _HEAVY_EXTRAS if slow else _HEAVY
     return _SLOW if slow else _QUICK
 
 

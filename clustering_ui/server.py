@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import importlib
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -60,6 +61,11 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Before it refuses a websocket from another site, Streamlit would ask an outside service
     # for this server's address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    # A rerun gives up the GIL dozens of times, and by default waits 5 ms to get it back from a job.
+    sys.setswitchinterval(0.0005)
+    # Streamlit makes cyclic garbage for every component on every rerun. By default that brings on
+    # full collections, each of which stalls the whole class.
+    gc.set_threshold(20_000, 20, 50)
     errors.keep_data_out_of_logs()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     threading.Thread(target=assets.compressed, args=[assets.PLOTLY], daemon=True).start()

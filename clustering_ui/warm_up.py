@@ -11,7 +11,7 @@ def compile_kernels() -> None:
     clustering.silhouette(points, labels)
     clustering.dbscan(points, 0.5, 3)
     clustering.gaussian_mixture(points, 2)
-    clustering.sweep_eps(points, 3)
+    clustering.hdbscan(points)
     clustering.hierarchy(np.array([[0, 1], [1, np.nan], [2, 3]]), "complete", allow_missing=True)
     clustering.quantize(np.arange(48).reshape(4, 4, 3), 2)
 

@@ -7,13 +7,13 @@ is done by the `hdbscan` package.
 from dataclasses import dataclass
 
 import numpy as np
-from hdbscan._hdbscan_linkage import label as merges_from_edges
 from hdbscan._hdbscan_tree import compute_stability, condense_tree, get_clusters
 from numpy.typing import ArrayLike
 
 from clustering.algorithms.neighbours import k_distances
 from clustering.algorithms.reachability import spanning_tree
 from clustering.arrays import NOISE, Floats, Integers
+from clustering.kernels import kernel
 from clustering.units import to_working_units
 from clustering.validation import as_points, whole_number
 
@@ -64,7 +64,7 @@ def hdbscan(
     # are really only as close as the data's finest distance can tell.
     lengths = edges[:, 2]
     lengths[lengths == 0] = lengths[lengths > 0].min() if lengths.any() else 1.0
-    condensed = condense_tree(merges_from_edges(edges[np.argsort(lengths)]), smallest)
+    condensed = condense_tree(_merges(edges[np.argsort(lengths)]), smallest)
     sorted_labels, sorted_strengths, _ = get_clusters(
         condensed, compute_stability(condensed), "eom", bool(allow_single_cluster)
     )
@@ -73,6 +73,24 @@ def hdbscan(
     back = np.flatnonzero(is_new)[np.cumsum(is_new) - 1][np.argsort(order)]
     tree = _branches(condensed, sorted_labels, units.step)
     return HDBSCAN(sorted_labels[back].astype(np.int64), sorted_strengths[back], tree)
+
+
+@kernel
+def _merges(edges: Floats) -> Floats:
+    """Sorted edges as a linkage matrix. The package's own takes quadratic time, holding the GIL."""
+    n = len(edges) + 1
+    merges, parents, sizes = np.empty((n - 1, 4)), np.arange(2 * n - 1), np.ones(2 * n - 1)
+    for merge in range(n - 1):
+        sizes[n + merge] = 0
+        for end in range(2):
+            node = np.int64(edges[merge, end])
+            while parents[node] != node:
+                parents[node] = parents[parents[node]]
+                node = parents[node]
+            merges[merge, end], parents[node] = node, n + merge
+            sizes[n + merge] += sizes[node]
+        merges[merge, 2], merges[merge, 3] = edges[merge, 2], sizes[n + merge]
+    return merges
 
 
 def _branches(condensed: np.ndarray, labels: Integers, step: float) -> tuple[Branch, ...]:

@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import islice
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -128,7 +129,7 @@ def _split(text: str, encoded: bytes, sample: str, separator: str) -> list[pa.Ar
     width = max(map(len, islice(_records(sample, separator), SAMPLE_ROWS)), default=0)
     check_shape(0, width)
     if b'"' not in encoded:  # without quotes every line is a row
-        check_shape(encoded.count(b"\n"), width, spare_rows=SPARE_ROWS)
+        check_shape(_count_lines(encoded), width, spare_rows=SPARE_ROWS)
     elif encoded.count(b'"') % 2 or f'{separator} "' in text:
         return _split_uneven(text, separator)
     if width and separator != WHITESPACE:
@@ -137,28 +138,36 @@ def _split(text: str, encoded: bytes, sample: str, separator: str) -> list[pa.Ar
     return _split_uneven(text, separator)
 
 
+def _count_lines(encoded: bytes) -> int:
+    codes = np.frombuffer(encoded, np.uint8)
+    return max(int(np.count_nonzero(codes == ord(ending))) for ending in "\n\r")
+
+
 def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
     """The quick way, for rows that are all of one length."""
     names = [str(position) for position in range(width)]
-    reader = pyarrow.csv.open_csv(
+    source = (
         pa.BufferReader(encoded),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+        pyarrow.csv.ReadOptions(column_names=names),
         pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            delimiter=separator, newlines_in_values=b'"' in encoded, ignore_empty_lines=False
         ),
         pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()), check_utf8=False
         ),
     )
-    batches, rows = [], 0
-    for batch in reader:
-        rows += len(batch)
-        check_shape(rows, width, spare_rows=SPARE_ROWS)
-        batches.append(batch)
+    if b'"' in encoded:
+        # Line breaks may lie inside quotes, so the rows can be counted only as they come.
+        batches, rows = [], 0
+        for batch in pyarrow.csv.open_csv(*source):
+            rows += len(batch)
+            check_shape(rows, width, spare_rows=SPARE_ROWS)
+            batches.append(batch)
+        table = pa.Table.from_batches(batches)
+    else:
+        table = pyarrow.csv.read_csv(*source)
     with ThreadPoolExecutor(2) as threads:
-        return list(
-            threads.map(pa.ChunkedArray.combine_chunks, pa.Table.from_batches(batches).columns)
-        )
+        return list(threads.map(pa.ChunkedArray.combine_chunks, table.columns))
 
 
 def _split_uneven(text: str, separator: str) -> list[pa.Array]:

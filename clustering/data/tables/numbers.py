@@ -55,27 +55,28 @@ def _parts(cells: pa.Array) -> dict[str, pa.Array]:
     }
 
 
+def plain_numbers(cells: pa.Array) -> pa.Array | None:
+    """The numbers, if every cell is one that needs no cleaning, or is empty."""
+    filled = lengths(cells) > 0
+    text = cells if filled.all() else pc.if_else(filled, cells, None)
+    with suppress(pa.ArrowInvalid):
+        text[:_GLANCE].cast(pa.float64())
+        values = text.cast(pa.float64())
+        if pc.all(pc.is_finite(values)).as_py():
+            return values
+    return None
+
+
 @dataclass(frozen=True)
 class Cells:
     """One column's trimmed cells, and what they may mean."""
 
     column: Column
     text: pa.Array
+    plain: pa.Array | None  # from `plain_numbers`
     stored: Mask  # saved as numbers, so their decimal mark is a point whatever the rest use
     rows: Rows
     codes: tuple[str, ...]
-
-    @cached_property
-    def plain(self) -> pa.Array | None:
-        """The numbers, if every cell is one that needs no cleaning, or is empty."""
-        filled = lengths(self.text) > 0
-        text = self.text if filled.all() else pc.if_else(filled, self.text, None)
-        with suppress(pa.ArrowInvalid):
-            text[:_GLANCE].cast(pa.float64())
-            values = text.cast(pa.float64())
-            if pc.all(pc.is_finite(values)).as_py():
-                return values
-        return None
 
     @cached_property
     def absent(self) -> Mask:

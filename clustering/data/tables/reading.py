@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -16,7 +17,7 @@ from .delimited import read_delimited
 from .grid import Grid, Rows
 from .layout import find_layout
 from .limits import check_bytes, check_shape
-from .numbers import MISSING, Cells, find_decimal
+from .numbers import MISSING, Cells, find_decimal, plain_numbers
 from .parquet import read_parquet
 from .roles import as_distances, assign_roles, suspect_codes
 from .table import Column, Format, ReadOptions, Table
@@ -132,15 +133,19 @@ def _read_values(
     grid: Grid, named: list[Column], rows: Rows
 ) -> tuple[list[Cells], str, pd.DataFrame, list[Column]]:
     none_stored = np.zeros(len(rows), bool)
+    texts = [_take(grid.text[column.position], rows) for column in named]
+    with ThreadPoolExecutor(2) as threads:
+        plain = list(threads.map(plain_numbers, texts))
     cells = [
         Cells(
             column,
-            _take(grid.text[column.position], rows),
+            text,
+            numbers,
             none_stored if grid.stored is None else grid.stored[column.position, rows],
             rows,
             grid.options.missing,
         )
-        for column in named
+        for column, text, numbers in zip(named, texts, plain, strict=True)
     ]
     decimal = find_decimal(cells, grid.options)
     read = [column.read(decimal) for column in cells]

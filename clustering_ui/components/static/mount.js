@@ -13,6 +13,8 @@ export default async function mount(component) {
   if (!entry) {
     const host = parentElement.appendChild(document.createElement("div"));
     host.className = `lab-${data.module}`;
+    // Lets a style sheet ask whether this kind of component is on the page, without a :has().
+    document.body.classList.add(`has-${data.module}`);
     entry = { host };
     entry.view = new View(host, sender((gesture) => entry.trigger("gesture", gesture)));
     mounted.set(parentElement, entry);
@@ -24,6 +26,8 @@ export default async function mount(component) {
     if (parentElement.isConnected) return;
     entry.view.destroy?.();
     entry.host.remove();
+    const others = document.querySelector(`.${entry.host.className}`);
+    document.body.classList.toggle(`has-${data.module}`, Boolean(others));
     mounted.delete(parentElement);
   };
 }

@@ -139,6 +139,8 @@ export default class Player {
       i,
     ) => (line.ariaCurrent = i === frame?.line ? "step" : null));
     await drawn;
+    // The main figure is painted first; the small ones follow in the next frame.
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     if (this.turn !== turn) return;
     await Promise.all(this.plots.slice(1).map((plot, i) => plot.show(figure(i + 1))));
   }
