@@ -60,7 +60,7 @@ async def _tidy() -> None:
 async def lifespan(_app: object) -> AsyncIterator[None]:
     # Before it refuses a websocket from another site, Streamlit would ask an outside service
     # for this server's address.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # A rerun gives up the GIL dozens of times, and by default waits 5 ms to get it back from a job.
     sys.setswitchinterval(0.0005)
     # Streamlit makes cyclic garbage for every component on every rerun. By default that brings on

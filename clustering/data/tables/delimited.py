@@ -12,7 +12,6 @@ from dataclasses import replace
 from itertools import islice
 
 import charset_normalizer
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -139,8 +138,7 @@ def _split(text: str, encoded: bytes, sample: str, separator: str) -> list[pa.Ar
 
 
 def _count_lines(encoded: bytes) -> int:
-    codes = np.frombuffer(encoded, np.uint8)
-    return max(int(np.count_nonzero(codes == ord(ending))) for ending in "\n\r")
+    return max(encoded.count(ending) if ending in encoded else 0 for ending in (b"\n", b"\r"))
 
 
 def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
