@@ -1,12 +1,17 @@
 """Opening each page, and each of its controls, beside the Playground and its `k`."""
 
 import asyncio
+import io
 import statistics
 import sys
 import time
 
+import pandas as pd
+from PIL import Image
 from playwright.sync_api import sync_playwright
+from sklearn.datasets import load_sample_image
 
+from benchmarks.kernels import blobs
 from benchmarks.stopwatch import time_presses, wait_until_quiet
 from benchmarks.timing import heading, ms, row
 from clustering_ui.parameters import PARAMETERS, base_slug
@@ -17,7 +22,13 @@ from tests.socket_client import Tab
 
 PATHS = [f"/{path}" for members in PAGES.values() for _, path, _ in members]
 # These bring out sliders that a page does not show at first.
-EXTRAS = ["/kmeans?kmeans_view=predict", "/hierarchical?cut=height"]
+EXTRAS = [
+    "/kmeans?kmeans_view=predict",
+    "/density?density_view=kde",
+    "/density?density_view=outliers",
+    "/image?palette=sampled",
+    "/hierarchical?cut=height",
+]
 DATA_SLIDERS = {"n", "noise", "seed"}
 PRESSES = 3
 
@@ -42,6 +53,14 @@ def time_sliders(lab, server, skip):
             graphs = ".js-plotly-plot"
             yield name, time_presses(lab.page, server, slider, graphs, PRESSES, key, every=False)[0]
             lab.settle()
+
+
+def large_files():
+    table = pd.DataFrame(blobs(5000, 50)).add_prefix("x").to_csv(index=False)
+    yield "/heatmap", "5,000 × 50 table", "wide.csv", table.encode()
+    photo = Image.fromarray(load_sample_image("china.jpg")).resize((4240, 2830))
+    photo.save(file := io.BytesIO(), "JPEG")
+    yield "/image", "12-megapixel photo", "large.jpg", file.getvalue()
 
 
 def other_value(element, parameter):
@@ -91,6 +110,10 @@ def main(paths=(*PATHS, *EXTRAS)):
                 base = base or {"opening": opening, "k": sliders["k"]}
                 cells = [f"`{name}` {ms(s)} ({s / base['k']:.1f})" for name, s in sliders.items()]
                 row(f"`{path}`", ms(opening), f"{opening / base['opening']:.1f}", ", ".join(cells))
+            heading("Page", "Uploaded", "Sliders: key press to redraw")
+            for path, about, name, content in large_files():
+                sliders = dict(time_sliders(lab.open(path).upload(name, content), server, ()))
+                row(f"`{path}`", about, ", ".join(f"`{n}` {ms(s)}" for n, s in sliders.items()))
         heading("Page", "Other controls: the server's time until every figure is ready")
         for path in (path for path in paths if "?" not in path):
             timings = asyncio.run(time_other_controls(server.url, path))

@@ -17,6 +17,7 @@ Listener = Callable[[Gesture], None]
 
 _LOADER = """
 export default async function (component) {
+  component.parentElement.newest = component;
   const loader = new URL(component.data.loader, location.href);
   return (await import(loader)).default(component);
 }

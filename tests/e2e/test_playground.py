@@ -88,7 +88,7 @@ def test_zoom_survives_and_the_url_restores_the_picture(lab):
     assert lab.settle().clusters("kmeans-scatter") == five
 
     lab.page.get_by_role("button", name="Step by step").click()
-    lab.page.get_by_role("link", name="k-means").click()
+    lab.page.get_by_role("menuitem", name="k-means").click()
     lab.page.get_by_role("button", name="Play").wait_for()
     assert lab.settle().query["k"] == "5"
     lab.page.go_back()

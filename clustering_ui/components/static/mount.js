@@ -5,9 +5,10 @@ import { sender } from "./gestures.js";
 
 const mounted = new WeakMap();
 
-export default async function mount(component) {
-  const { data, parentElement } = component;
-  const { default: View } = await import(`./${data.module}.js`);
+export default async function mount({ data: { module }, parentElement }) {
+  const { default: View } = await import(`./${module}.js`);
+  // Calls that waited for a module may resume in any order, so each shows the newest data.
+  const { data, setTriggerValue } = parentElement.newest;
   if (!parentElement.isConnected) return;
   let entry = mounted.get(parentElement);
   if (!entry) {
@@ -19,7 +20,7 @@ export default async function mount(component) {
     entry.view = new View(host, sender((gesture) => entry.trigger("gesture", gesture)));
     mounted.set(parentElement, entry);
   }
-  entry.trigger = component.setTriggerValue;
+  entry.trigger = setTriggerValue;
   entry.view.update(data.props);
   return () => {
     // Streamlit also calls this when newer data arrive while a module is still loading.
