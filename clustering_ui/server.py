@@ -3,10 +3,11 @@
 import asyncio
 import gc
 import importlib
+import socket
 import sys
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from streamlit import net_util
@@ -28,6 +29,15 @@ def _warm_up() -> None:
     # Students are the parallelism here; BLAS threads would only spin on the cores they need.
     threadpool_limits(1)
     compile_kernels()
+
+
+def _send_without_delay() -> None:
+    """Streamlit's listening socket leaves Nagle's algorithm on, so the last messages of a rerun
+    can wait 40 ms for an acknowledgement. Connections inherit the option from that socket."""
+    for found in gc.get_objects():
+        if type(found) is socket.socket:
+            with suppress(OSError):
+                found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 async def _tidy() -> None:
@@ -66,6 +76,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Streamlit makes cyclic garbage for every component on every rerun. By default that brings on
     # full collections, each of which stalls the whole class.
     gc.set_threshold(20_000, 20, 50)
+    _send_without_delay()
     errors.keep_data_out_of_logs()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     threading.Thread(target=assets.compressed, args=[assets.PLOTLY], daemon=True).start()
