@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from clustering_ui import assets, server
-from clustering_ui.arrivals import UploadGate
+from clustering_ui.serving import assets, server
+from clustering_ui.serving.arrivals import UploadGate
 
 
 # The pages' libraries take seconds to import. They load in the background once the port is open,

@@ -5,10 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from clustering_ui import state
-from clustering_ui.assets import STATIC
 from clustering_ui.lessons.task_panel import pin_task
 from clustering_ui.panel import scope
-from clustering_ui.share_dialog import share_button, share_dialog, show_prompt
+from clustering_ui.sections.share_dialog import share_button, share_dialog, show_prompt
+from clustering_ui.serving.assets import STATIC
 from clustering_ui.text import for_markdown
 
 # Navigation groups, each with its pages as (script, URL path, title).

@@ -13,13 +13,13 @@ from clustering import InputError
 from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE, Recipe
 from clustering_ui.data import Data, built_in, prepared_as
-from clustering_ui.drawing import drawn_data
 from clustering_ui.fits import Run
 from clustering_ui.jobs import Slot
 from clustering_ui.links import read_query, write_query
 from clustering_ui.parameters import base_slug, parameter
 from clustering_ui.parameters.core import DRAWING, UPLOAD
-from clustering_ui.upload import Upload
+from clustering_ui.sources.drawing import drawn_data
+from clustering_ui.sources.upload import Upload
 
 RECIPE_SLUGS = ("n", "noise", "seed")
 PREPARATION_SLUGS = ("scaling", "missing")

@@ -10,7 +10,6 @@ from clustering_ui import state
 from clustering_ui.components.chart import chart
 from clustering_ui.components.mount import Gesture
 from clustering_ui.controls import control
-from clustering_ui.data_picker import data_picker
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.overlays import rule
 from clustering_ui.links import write_query
@@ -18,6 +17,7 @@ from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Number, Span
 from clustering_ui.score_tables import Cell, duration, table_html
+from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.suggested import control_showing
 from clustering_ui.text import for_markdown
 from clustering_ui.views import choose_k as views

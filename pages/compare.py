@@ -7,10 +7,10 @@ from clustering_ui import state
 from clustering_ui.components.chart import chart
 from clustering_ui.components.mount import Gesture
 from clustering_ui.controls import control
-from clustering_ui.data_picker import data_picker
 from clustering_ui.figures.gallery import Thumbnail, cell_at
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.judging import RUN_LETTERS, TOY_SHAPES
+from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.suggested import control_showing
 from clustering_ui.views import compare as views
 from clustering_ui.views import gallery

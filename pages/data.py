@@ -11,11 +11,11 @@ from clustering_ui.data_page.preparing import preparation
 from clustering_ui.data_page.reading import reading, suspected_codes
 from clustering_ui.data_page.roles import fixed_roles, roles
 from clustering_ui.data_page.widgets import show_rows, visible_frame
-from clustering_ui.data_picker import data_picker
-from clustering_ui.inbox import Draft
 from clustering_ui.parameters.core import UPLOAD
+from clustering_ui.sources.data_picker import data_picker
+from clustering_ui.sources.inbox import Draft
+from clustering_ui.sources.uploader import inbox, paste_box, uploader
 from clustering_ui.text import for_markdown
-from clustering_ui.uploader import inbox, paste_box, uploader
 
 PREVIEW_HEIGHT = 206
 

@@ -7,10 +7,10 @@ from clustering_ui import state
 from clustering_ui.components.chart import chart
 from clustering_ui.controls import control
 from clustering_ui.data import Data
-from clustering_ui.data_picker import data_picker
-from clustering_ui.outlier_panel import LAB_PRESET, load_lab_preset, outliers
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.kinds import Span
+from clustering_ui.sections.outlier_panel import LAB_PRESET, load_lab_preset, outliers
+from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.suggested import suggested
 from clustering_ui.text import number, rounded
 from clustering_ui.views import density as views

@@ -11,9 +11,9 @@ from clustering_ui.components.chart import chart
 from clustering_ui.components.mount import Gesture
 from clustering_ui.controls import control
 from clustering_ui.data import Data
-from clustering_ui.data_picker import data_picker
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.kinds import Span
+from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.suggested import suggested
 from clustering_ui.text import for_markdown
 from clustering_ui.views import heatmap as views

@@ -12,8 +12,8 @@ from clustering_ui.controls import control
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.image import SAMPLED
 from clustering_ui.parameters.kinds import Span
-from clustering_ui.picture_picker import describe, picture_picker
-from clustering_ui.pictures import Picture
+from clustering_ui.sources.picture_picker import describe, picture_picker
+from clustering_ui.sources.pictures import Picture
 from clustering_ui.views import image as views
 
 SIDES = ("palette", "versus")

@@ -5,17 +5,17 @@ from dataclasses import fields, replace
 import streamlit as st
 
 from clustering_ui import state
-from clustering_ui.asking_why import ask_why, choose_point
 from clustering_ui.components.chart import chart
 from clustering_ui.components.mount import Gesture
 from clustering_ui.components.player import player
 from clustering_ui.controls import control
-from clustering_ui.data_picker import data_picker
-from clustering_ui.layout import controls_and_figures
-from clustering_ui.method_notes import method_notes
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters.kinds import Span
 from clustering_ui.parameters.steps import MOST_PLACED_CENTERS
+from clustering_ui.sections.asking_why import ask_why, choose_point
+from clustering_ui.sections.layout import controls_and_figures
+from clustering_ui.sections.method_notes import method_notes
+from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.views.steps import kmeans_experiments as experiments
 from clustering_ui.views.steps import lloyd
 

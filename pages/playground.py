@@ -6,10 +6,10 @@ from clustering.algorithms.methods import METHODS
 from clustering_ui import state
 from clustering_ui.components.chart import chart
 from clustering_ui.controls import control
-from clustering_ui.data_picker import data_picker
 from clustering_ui.figures.figure import Figure
 from clustering_ui.fits import Run
 from clustering_ui.panel import job, panel
+from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.views import methods as views
 
 CONTROLS = {

@@ -10,7 +10,6 @@ from clustering.data.catalogue import CATALOGUE
 from clustering_ui import state
 from clustering_ui.components.chart import chart
 from clustering_ui.controls import control
-from clustering_ui.data_picker import about, data_picker
 from clustering_ui.export.buttons import download_buttons
 from clustering_ui.export.subject import Subject
 from clustering_ui.figures.scatter import key_entry
@@ -18,8 +17,9 @@ from clustering_ui.fits import Run
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.core import UPLOAD
+from clustering_ui.sources.data_picker import about, data_picker
+from clustering_ui.sources.uploader import PASTED
 from clustering_ui.text import for_markdown
-from clustering_ui.uploader import PASTED
 from clustering_ui.views import results as views
 from clustering_ui.views.results import Analysis
 from clustering_ui.widgets import pick

@@ -9,8 +9,9 @@ from typing import Any
 
 import streamlit as st
 
-from clustering_ui import assets, state
+from clustering_ui import state
 from clustering_ui.errors import explain
+from clustering_ui.serving import assets
 
 Gesture = dict[str, Any]
 Listener = Callable[[Gesture], None]

@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from clustering.data.tables import SEPARATORS, ReadOptions, Table, format_of
+from clustering_ui.sources.upload import File
+from clustering_ui.sources.uploader import doubt_about, inbox
 from clustering_ui.text import for_markdown
-from clustering_ui.upload import File
-from clustering_ui.uploader import doubt_about, inbox
 from clustering_ui.widgets import bound, pick
 
 ENCODINGS = {

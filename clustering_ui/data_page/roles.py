@@ -8,9 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from clustering.data.tables import Role, Table
+from clustering_ui.sources.upload import File
+from clustering_ui.sources.uploader import inbox
 from clustering_ui.text import count, for_markdown
-from clustering_ui.upload import File
-from clustering_ui.uploader import inbox
 from clustering_ui.widgets import bound, pick
 
 ROLES = {"feature": "Feature", "name": "Name", "class": "Known class", "ignored": "Ignored"}

@@ -11,13 +11,13 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from clustering_ui.assets import plotly_source
 from clustering_ui.export.subject import Subject, versions
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import key_entry
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Choice
+from clustering_ui.serving.assets import plotly_source
 from clustering_ui.text import count
 from clustering_ui.views import results as views
 from clustering_ui.views.choose_k import verdict_of

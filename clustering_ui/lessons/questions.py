@@ -20,7 +20,7 @@ from clustering.evaluation.scores import SCORES
 from clustering.images.quantizing import repaint
 from clustering_ui.fits import model_of, result_of
 from clustering_ui.parameters.image import SAMPLED
-from clustering_ui.pictures import photo
+from clustering_ui.sources.pictures import photo
 from clustering_ui.state import State
 from clustering_ui.views import choose_k, compare, density, digits, heatmap, image
 from clustering_ui.views.methods import CURVE_COMPONENTS

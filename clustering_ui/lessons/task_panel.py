@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from clustering_ui import drawing_board, state
+from clustering_ui import state
 from clustering_ui.components.mount import mount
 from clustering_ui.lessons import marking, moving, progress
 from clustering_ui.lessons.catalogue import LESSONS, Step
@@ -11,6 +11,7 @@ from clustering_ui.lessons.progress import LONGEST_TEXT, MOST_TRIES, Record
 from clustering_ui.links import write_query
 from clustering_ui.panel import job, panel
 from clustering_ui.sharing import share_link
+from clustering_ui.sources import drawing_board
 from clustering_ui.text import for_markdown
 
 # The attempt that is being marked with its link, and the step whose answer could not be read.

@@ -4,7 +4,6 @@ import re
 
 from clustering.data.catalogue import CATALOGUE, FEWEST_ROWS, MOST_ROWS
 from clustering_ui.data import Data
-from clustering_ui.drawing import Drawing
 from clustering_ui.parameters.kinds import (
     Choice,
     Coded,
@@ -14,6 +13,7 @@ from clustering_ui.parameters.kinds import (
     Switch,
     round_span,
 )
+from clustering_ui.sources.drawing import Drawing
 
 UPLOAD, DRAWING = "upload", "drawing"
 LARGEST_SEED = 2**32 - 1

@@ -3,7 +3,7 @@
 from clustering.images.quantizing import MOST_COLORS
 from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.parameters.kinds import Choice, Number, Parameter, Span
-from clustering_ui.pictures import PHOTOS
+from clustering_ui.sources.pictures import PHOTOS
 
 SAMPLED = "sampled"
 PALETTE_NAMES = {

@@ -14,7 +14,7 @@ from clustering_ui.figures import pictures as figures
 from clustering_ui.figures.color_cube import color_cube
 from clustering_ui.figures.figure import Figure
 from clustering_ui.parameters.image import PALETTE_NAMES, SAMPLED
-from clustering_ui.pictures import Picture
+from clustering_ui.sources.pictures import Picture
 from clustering_ui.text import count, number
 
 CUBE_PIXELS = 3000

@@ -5,8 +5,8 @@ import pytest
 
 from clustering import read_table
 from clustering.data import projection
+from clustering_ui.sources.upload import Upload
 from clustering_ui.state import State
-from clustering_ui.upload import Upload
 from clustering_ui.views import projections as views
 from clustering_ui.views.projections import View
 from tests.figure_checks import plotted, rows_by_name

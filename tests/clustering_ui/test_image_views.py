@@ -12,8 +12,8 @@ from clustering import quantize, read_image
 from clustering.images.png import png_of
 from clustering_ui import cache
 from clustering_ui.figures.pictures import ERROR_COLORS, hex_codes
-from clustering_ui.picture_picker import describe
-from clustering_ui.pictures import PREVIEW_PIXELS, Picture, photo
+from clustering_ui.sources.picture_picker import describe
+from clustering_ui.sources.pictures import PREVIEW_PIXELS, Picture, photo
 from clustering_ui.views import image as views
 from tests.figure_checks import plotted
 from tests.known import CASES

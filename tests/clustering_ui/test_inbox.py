@@ -11,9 +11,10 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from clustering_ui import cache, inbox
+from clustering_ui import cache
 from clustering_ui.fits import model_of, result_of
-from clustering_ui.inbox import Inbox
+from clustering_ui.sources import inbox
+from clustering_ui.sources.inbox import Inbox
 from clustering_ui.state import State
 from tests.known import CASES
 

@@ -4,10 +4,10 @@ import string
 import numpy as np
 import pytest
 
-from clustering_ui.drawing import MOST_POINTS, Drawing
 from clustering_ui.links import read_query, write_query
 from clustering_ui.parameters import PARAMETERS
 from clustering_ui.parameters.kinds import Choice, Number, round_span
+from clustering_ui.sources.drawing import MOST_POINTS, Drawing
 from clustering_ui.state import State
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from clustering_ui.data import built_in
-from clustering_ui.drawing import Drawing, drawn_data
 from clustering_ui.export.report import as_report
 from clustering_ui.export.subject import Subject
+from clustering_ui.sources.drawing import Drawing, drawn_data
 from clustering_ui.views import results as views
 from clustering_ui.views.choose_k import verdict_of
 from tests.exports import HOSTILE, customers, run_on, uploaded, with_run

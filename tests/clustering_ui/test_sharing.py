@@ -4,9 +4,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 import streamlit as st
 
-from clustering_ui.drawing import Drawing
 from clustering_ui.parameters.core import LONGEST_PROMPT
 from clustering_ui.sharing import share_link, shared_query
+from clustering_ui.sources.drawing import Drawing
 from clustering_ui.state import State
 
 

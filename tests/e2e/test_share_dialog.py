@@ -10,9 +10,9 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from clustering_ui.drawing import GRID, MOST_POINTS, Drawing
 from clustering_ui.parameters.core import LONGEST_PROMPT
 from clustering_ui.shell import PAGES
+from clustering_ui.sources.drawing import GRID, MOST_POINTS, Drawing
 
 PATHS = [path for members in PAGES.values() for _, path, _ in members]
 # What each figure plots and says, and where each slider stands. Timings differ from run to run.

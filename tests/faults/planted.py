@@ -5,9 +5,10 @@ import sys
 import streamlit as st
 from streamlit.web.cli import main
 
-from clustering_ui import cache, jobs, memory, server, shell
+from clustering_ui import cache, jobs, shell
 from clustering_ui.components.mount import mount
 from clustering_ui.panel import job, panel, scope
+from clustering_ui.serving import memory, server
 
 SECRET = "salary of 81234"
 UPLOAD_BYTES = 6 * 2**20

@@ -16,7 +16,7 @@ from clustering.images import reading
 from clustering.units import BLOCK_CELLS, rounding_step
 from clustering_ui import cache, fits, jobs
 from clustering_ui.data import Data
-from clustering_ui.drawing import Drawing, drawn_data
+from clustering_ui.sources.drawing import Drawing, drawn_data
 from tests.faults.files import normal, picture
 
 MEGABYTE = np.zeros(10**6, np.uint8)

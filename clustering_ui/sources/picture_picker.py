@@ -4,11 +4,12 @@ import streamlit as st
 
 from clustering import InputError
 from clustering.images.reading import FORMAT_NAMES
-from clustering_ui import memory, state
+from clustering_ui import state
 from clustering_ui.controls import control
 from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.pictures import PHOTOS, Picture, photo
-from clustering_ui.take_file import take_file
+from clustering_ui.serving import memory
+from clustering_ui.sources.pictures import PHOTOS, Picture, photo
+from clustering_ui.sources.take_file import take_file
 from clustering_ui.text import for_markdown
 
 COUNT_KEY, OWN_PICTURE_KEY = "pictures-taken", "own-picture"

@@ -9,7 +9,7 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from clustering_ui.errors import BUSY
-from clustering_ui.memory import LONGEST_WAIT
+from clustering_ui.serving.memory import LONGEST_WAIT
 
 ARRIVING_BYTES = 120 * 2**20
 

@@ -14,7 +14,8 @@ from streamlit import net_util
 from streamlit.runtime import Runtime
 from threadpoolctl import threadpool_limits
 
-from clustering_ui import assets, cache, errors, memory
+from clustering_ui import cache, errors
+from clustering_ui.serving import assets, memory
 from clustering_ui.warm_up import compile_kernels
 
 TIDY_SECONDS = 5

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from clustering_ui.upload import File
+from clustering_ui.sources.upload import File
 
 
 def take_file(key: str) -> File | None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from clustering import InputError, read_table
 from clustering.data.tables import Table, format_of, sheet_names
-from clustering_ui import memory
 from clustering_ui.errors import BusyError
 from clustering_ui.parameters.core import UPLOAD
+from clustering_ui.serving import memory
+from clustering_ui.sources.upload import File, Upload
 from clustering_ui.state import LENGTHS, State
-from clustering_ui.upload import File, Upload
 
 # Settings that name a feature by its position.
 POSITIONS = ("across", "up", "density_column")

@@ -7,8 +7,8 @@ import streamlit as st
 from clustering import InputError
 from clustering_ui import state
 from clustering_ui.components.mount import Gesture, mount
-from clustering_ui.drawing import GRID, MOST_POINTS, Drawing
 from clustering_ui.parameters.core import DRAWING, UPLOAD
+from clustering_ui.sources.drawing import GRID, MOST_POINTS, Drawing
 
 OPEN = "board-open"
 

@@ -15,7 +15,7 @@ from starlette.routing import Route
 
 from clustering_ui.figures.theme import TEMPLATES
 
-STATIC = Path(__file__).parent / "components" / "static"
+STATIC = Path(__file__).parents[1] / "components" / "static"
 PLOTLY = "plotly.min.js"
 
 

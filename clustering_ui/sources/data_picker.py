@@ -9,11 +9,11 @@ from clustering.data.catalogue import CATALOGUE
 from clustering_ui import state
 from clustering_ui.controls import control
 from clustering_ui.data import Data
-from clustering_ui.drawing_board import board, draw_button
 from clustering_ui.parameters.core import DRAWING, UPLOAD
 from clustering_ui.parameters.kinds import Span, round_span
+from clustering_ui.sources.drawing_board import board, draw_button
+from clustering_ui.sources.uploader import DATA_PAGE, doubt_about, receive, refusal, uploader
 from clustering_ui.text import count, for_markdown
-from clustering_ui.uploader import DATA_PAGE, doubt_about, receive, refusal, uploader
 
 SEEDS = Span(0, 200)
 LONGEST_TITLE = 40

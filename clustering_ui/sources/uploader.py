@@ -7,9 +7,9 @@ import streamlit as st
 from clustering import InputError
 from clustering_ui import state
 from clustering_ui.errors import BUSY
-from clustering_ui.inbox import Inbox
 from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.take_file import take_file
+from clustering_ui.sources.inbox import Inbox
+from clustering_ui.sources.take_file import take_file
 from clustering_ui.text import for_markdown
 
 PASTED = "Pasted cells"

@@ -1,0 +1,1 @@
+"""Where data come from: the catalogue's picker, drawings, uploads and pictures."""
