@@ -23,6 +23,12 @@ def number(value: float) -> str:
     return formatted(value, ",.0f" if 1000 <= abs(value) < 1e12 else ".4g")
 
 
+def duration(seconds: float) -> str:
+    if seconds < 0.001:
+        return "< 1 ms"
+    return f"{seconds * 1000:.0f} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
+
+
 def for_markdown(text: object) -> str:
     """For labels, alerts and captions, which all render Markdown, images and links included."""
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))

@@ -12,14 +12,14 @@ from clustering_ui.components.mount import Gesture
 from clustering_ui.controls import control
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.overlays import rule
+from clustering_ui.html_tables import Cell, scrolling, table_html
 from clustering_ui.links import write_query
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Number, Span
-from clustering_ui.score_tables import Cell, duration, table_html
 from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.suggested import control_showing
-from clustering_ui.text import for_markdown
+from clustering_ui.text import duration, for_markdown
 from clustering_ui.views import choose_k as views
 
 COUNT_SLUGS = {"kmeans": "k", "hierarchical": "n_clusters", "mixture": "n_components"}
@@ -124,7 +124,7 @@ def costs(sweep: views.Swept, curves: Curves) -> None:
             pick, took = str(curve.pick or "none"), duration(curve.seconds)
             notes = " ".join(curve.notes)
         rows.append([*map(Cell, (guide.title, pick, took, guide.cost)), Cell(ABOUT[key], notes)])
-    st.html(table_html("Costs and caveats", head, rows))
+    st.html(scrolling("Costs and caveats", table_html(head, rows), "score-table"))
 
 
 def closer_look(sweep: views.Swept, curves: Curves, k: int) -> None:

@@ -14,6 +14,7 @@ from clustering_ui.export.buttons import download_buttons
 from clustering_ui.export.subject import Subject
 from clustering_ui.figures.scatter import key_entry
 from clustering_ui.fits import Run
+from clustering_ui.html_tables import frame_html, scrolling
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.core import UPLOAD
@@ -106,8 +107,7 @@ def chosen_feature(analysis: Analysis) -> str:
 def listing(title: str, subtitle: str, table: pd.DataFrame) -> None:
     st.html(
         f'<section class="listing"><p><b>{title}</b> · {subtitle}</p>'
-        f'<div role="region" tabindex="0" aria-label="{title}">{views.as_html(table)}</div>'
-        "</section>"
+        f"{scrolling(title, frame_html(table))}</section>"
     )
 
 

@@ -15,6 +15,7 @@ from clustering_ui.export.subject import Subject, versions
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import key_entry
+from clustering_ui.html_tables import frame_html
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Choice
 from clustering_ui.serving.assets import plotly_source
@@ -78,9 +79,7 @@ def as_report(subject: Subject) -> bytes:
         clusters=[(c, key_entry(c, title)) for c, title in analysis.titles(names).items()],
         overview=overview,
         distributions=details,
-        tables={
-            title: Markup(views.as_html(table)) for title, table in tables.items() if len(table)
-        },
+        tables={title: Markup(frame_html(table)) for title, table in tables.items() if len(table)},
         plotted=_plotted,
         settings=_settings(subject),
         notes=[*(subject.table.notes if subject.table else ()), *data.prepared.notes],

@@ -2,6 +2,7 @@
 
 from html import escape
 
+from clustering_ui.html_tables import Cell, Row, table_html
 from clustering_ui.lessons.catalogue import LESSONS, Lesson, Step
 from clustering_ui.lessons.progress import STATUSES, Progress, Record
 from clustering_ui.text import count
@@ -26,24 +27,19 @@ def hand_in(progress: Progress, student: str) -> str:
 
 def _section(lesson: Lesson, progress: Progress) -> str:
     solved = sum(progress[step].status == "solved" for step in lesson.steps)
-    head = "".join(f'<th scope="col">{name}</th>' for name in _COLUMNS)
-    rows = "".join(_row(n, step, progress[step]) for n, step in enumerate(lesson.steps, 1))
+    rows = (_row(n, step, progress[step]) for n, step in enumerate(lesson.steps, 1))
     return (
         f"<h2>{escape(lesson.title)}</h2><p>{solved} of {len(lesson.steps)} solved.</p>"
-        f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
+        + table_html(_COLUMNS, rows)
     )
 
 
-def _row(place: int, step: Step, record: Record) -> str:
+def _row(place: int, step: Step, record: Record) -> Row:
     effort = f"{count(record.tries, 'check')}, {count(record.hints, 'hint')}"
-    cells = (
-        _cell(record.prediction, step.predict * bool(record.prediction)),
-        _cell(record.given, step.ask * bool(record.given)),
-        _cell(STATUSES[record.status], effort * bool(record.status)),
-        f'<td><a href="{escape(record.link)}">Open</a></td>' if record.link else "<td></td>",
+    return (
+        f"{place}. {step.title}",
+        Cell(record.prediction, step.predict if record.prediction else ""),
+        Cell(record.given, step.ask if record.given else ""),
+        Cell(STATUSES[record.status], effort if record.status else ""),
+        Cell("Open", link=record.link) if record.link else "",
     )
-    return f'<tr><th scope="row">{place}. {escape(step.title)}</th>{"".join(cells)}</tr>'
-
-
-def _cell(text: str, small: str) -> str:
-    return f"<td>{escape(text)}<small>{escape(small)}</small></td>"

@@ -23,8 +23,7 @@ from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import MOST_POINTS, Cloud
 from clustering_ui.figures.silhouette import silhouette_plot
 from clustering_ui.parameters.judging import DEFAULT_K_MAX, DEFAULT_REFERENCES, METHOD_NAMES
-from clustering_ui.score_tables import duration
-from clustering_ui.text import count
+from clustering_ui.text import count, duration
 
 SMALL_SCATTER_POINTS = 1500
 

@@ -23,8 +23,8 @@ from clustering_ui.figures.agreement import ari_matrix, contingency_plot
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.scatter import Cloud
 from clustering_ui.fits import Run, result_of
-from clustering_ui.score_tables import Cell, duration, table_html
-from clustering_ui.text import count, formatted, number
+from clustering_ui.html_tables import Cell, scrolling, table_html
+from clustering_ui.text import count, duration, formatted, number
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,8 @@ def score_table(cards: Sequence[Scorecard]) -> str:
             about = Cell(guide.measures, guide.misleads)
             rows.append([Cell(guide.name, f"{guide.better} is better"), *cells, about])
     about = Cell("What it measures", "and when it misleads")
-    return table_html("Scores", [Cell("Score", "★ best"), *head, about], rows)
+    table = table_html([Cell("Score", "★ best"), *head, about], rows)
+    return scrolling("Scores", table, "score-table")
 
 
 def _score_cells(scores: Sequence[Score], better: str) -> list[Cell]:

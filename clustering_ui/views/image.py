@@ -13,6 +13,7 @@ from clustering_ui.cache import cached
 from clustering_ui.figures import pictures as figures
 from clustering_ui.figures.color_cube import color_cube
 from clustering_ui.figures.figure import Figure
+from clustering_ui.html_tables import table_html
 from clustering_ui.parameters.image import PALETTE_NAMES, SAMPLED
 from clustering_ui.sources.pictures import Picture
 from clustering_ui.text import count, number
@@ -128,10 +129,8 @@ def reduced_measures(picture: Picture, how: Reduction) -> Measures:
 
 def measures_table(measures: list[Measures | None]) -> str:
     """HTML, in which a row that is not ready yet keeps its place."""
-    head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
     rows = (measured.row if measured else ("…",) * len(HEADINGS) for measured in measures)
-    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
-    return f'<table class="image-measures"><thead><tr>{head}</tr></thead>{body}</table>'
+    return table_html(HEADINGS, rows, "image-measures")
 
 
 def png_file(picture: Picture, how: Reduction) -> bytes:

@@ -21,6 +21,7 @@ from clustering_ui.figures import profiles as figures
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import key_entry
 from clustering_ui.fits import Result, Run, agreement_with_truth, result_of, silhouette_of
+from clustering_ui.text import count
 from clustering_ui.views.methods import run_scatter
 
 MOST_CLUSTERS, MOST_LISTED_FEATURES = 20, 200
@@ -54,7 +55,7 @@ class Analysis:
     def size_text(self, cluster: int) -> str:
         size = int(self.profiles.sizes[np.searchsorted(self.profiles.clusters, cluster)])
         share = size / len(self.labels)
-        return f"{size:,} row{'s' * (size > 1)} ({f'{share:.0%}' if share >= 0.01 else '<1%'})"
+        return f"{count(size, 'row')} ({f'{share:.0%}' if share >= 0.01 else '<1%'})"
 
     @property
     def omission(self) -> str:
@@ -212,11 +213,6 @@ def _rows_table(
 
 def _two_decimals(values: Floats) -> list[str | None]:
     return [None if np.isnan(value) else f"{value:z.2f}" for value in values]
-
-
-def as_html(table: pd.DataFrame) -> str:
-    """Escaped. Streamlit's own grid would offer a CSV download with formulas left live."""
-    return str(table.to_html(index=False, border=0, justify="left", escape=True))
 
 
 def unused(name: str, table: pd.DataFrame) -> str:

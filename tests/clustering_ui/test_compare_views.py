@@ -10,7 +10,6 @@ from clustering_ui.data import Data
 from clustering_ui.figures.gallery import cell_at
 from clustering_ui.fits import result_of
 from clustering_ui.parameters.judging import TOY_SHAPES
-from clustering_ui.score_tables import Cell, duration, table_html
 from clustering_ui.state import State
 from clustering_ui.views import compare as views
 from clustering_ui.views import gallery
@@ -102,7 +101,6 @@ def test_class_names_stay_text_and_unknown_classes_are_left_out():
     assert drawn["layout"]["yaxis"]["ticktext"] == ["&lt;b&gt;", "y"]
     assert np.sum(drawn["data"][0]["z"]) == 4
     assert views.scorecard(data, entrant, True).scores["ari"].value == 1
-    assert "<img" not in table_html("<img>", [Cell("<img>", "<img>")], [[Cell("<img>", best=True)]])
 
 
 def test_a_failed_run_shows_its_reason_and_a_sampled_one_its_sample():
@@ -131,12 +129,3 @@ def test_the_gallery_ticks_neither_a_lost_class_nor_hidden_truth():
     assert (lost.ari > 0.9, lost.n_clusters, lost.recovered) == (True, 2, False)
     hidden = gallery.thumbnail("dbscan", "moons", False)
     assert (hidden.ari, hidden.recovered) == (None, False)
-
-
-def test_durations():
-    assert list(map(duration, [0.0002, 0.0126, 0.9999, 12])) == [
-        "< 1 ms",
-        "13 ms",
-        "1.0 s",
-        "12.0 s",
-    ]

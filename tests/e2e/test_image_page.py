@@ -21,7 +21,7 @@ def downloaded(lab, key):
 
 def table(lab):
     rows = lab.page.locator(".image-measures tr:has(td)").all()
-    return [row.locator("td").all_inner_texts() for row in rows]
+    return [row.locator("th, td").all_inner_texts() for row in rows]
 
 
 def test_the_labs_exercise_on_china(lab):
