@@ -9,6 +9,7 @@ from clustering_ui import state
 from clustering_ui.components.mount import Gesture, mount
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Choice, Number, Span, Switch
+from clustering_ui.widgets import bound
 
 
 def control(
@@ -36,21 +37,12 @@ def control(
         _slider(slug, row, reach if isinstance(reach, Span) else reach(tab.data), typed)
         return value
 
-    key = f"control-{slug}"
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
-
-    def changed() -> None:
+    def changed(chosen: object) -> None:
         tab.dragging = False
-        accept(slug, st.session_state[key])
+        accept(slug, chosen)
 
-    shared: dict[str, Any] = {
-        "key": key,
-        "help": row.help,
-        "disabled": disabled,
-        "on_change": changed,
-        "width": width or "stretch",
-    }
+    shared = bound(f"control-{slug}", value, changed)
+    shared |= {"help": row.help, "disabled": disabled, "width": width or "stretch"}
     if isinstance(row, Switch):
         shared["width"] = "content"
         st.toggle(row.label, **shared)

@@ -1,4 +1,4 @@
-"""Widgets that show a value held elsewhere, for choices that `control` cannot list."""
+"""Widgets that show a value held elsewhere, such as in the tab's state."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
