@@ -13,8 +13,15 @@ from clustering_ui.sections.outlier_panel import LAB_PRESET, load_lab_preset, ou
 from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.suggested import suggested
 from clustering_ui.text import number, rounded
-from clustering_ui.views import density as views
-from clustering_ui.views.density import Column, Fit
+from clustering_ui.views.density.column import (
+    Column,
+    column_of,
+    numeric_columns,
+    place_in,
+    suggested_bins,
+)
+from clustering_ui.views.density.kde import draws_of, draws_view, kde_view, suggested_bandwidth
+from clustering_ui.views.density.mixture import Fit, criteria, mixture_view
 from clustering_ui.views.methods import CURVE_COMPONENTS, criteria_view
 from clustering_ui.widgets import pick
 
@@ -36,8 +43,8 @@ tab = state.current()
 
 
 def choose_column(data: Data) -> Column:
-    names = views.numeric_columns(data)
-    place = tab["density_column"] if tab["density_column"] in names else next(iter(names))
+    names = numeric_columns(data)
+    place = place_in(data, tab["density_column"])
 
     def choose(chosen: int) -> None:
         tab["density_column"] = chosen
@@ -47,22 +54,22 @@ def choose_column(data: Data) -> Column:
     if len(names) > 1 and tab.offers("density_column"):
         key = "control-density_column"
         pick("Column", key, names, place, choose, label_visibility="collapsed", width=220)
-    return views.column_of(data, place)
+    return column_of(data, place)
 
 
 @panel
 def mixture(column: Column) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        bins = suggested("bins", views.suggested_bins(column))
+        bins = suggested("bins", suggested_bins(column))
     with right:
         fit = Fit(control("n_components"), tab["fit_seed"])
-    report = job(views.mixture_view, column, fit, bins)
+    report = job(mixture_view, column, fit, bins)
     most = Fit(max(CURVE_COMPONENTS, fit.n_components), fit.seed)
     with left:
         chart("mixture-density", report.figure if report else None, 400)
     with right:
-        curves = job(views.criteria, column, most, slow=True)
+        curves = job(criteria, column, most, slow=True)
         chart("criteria", criteria_view(curves, fit.n_components), 190)
         if report:
             with st.container(key="components"):
@@ -72,26 +79,26 @@ def mixture(column: Column) -> None:
 @panel
 def kde_and_samples(column: Column) -> None:
     left, right = st.columns(2, gap="medium")
-    bins = tab["bins"] or views.suggested_bins(column)
-    usual = rounded(column.silverman)
+    bins = tab["bins"] or suggested_bins(column)
+    usual = suggested_bandwidth(column)
     with left:
         fit = Fit(control("n_components"), tab["fit_seed"])
-        report = job(views.mixture_view, column, fit, bins)
+        report = job(mixture_view, column, fit, bins)
         chart("mixture-beside", report.figure if report else None, 215, link="density")
         n_draws = control("n_draws")
     with right:
         span = Span(rounded(usual / 30), rounded(usual * 10), logarithmic=True)
         bandwidth = suggested("bandwidth", usual, span=span, typed=True)
-        chart("kde", job(views.kde_view, column, bandwidth, bins), 215, link="density")
+        chart("kde", job(kde_view, column, bandwidth, bins), 215, link="density")
         seed = control("draw_seed")
     models = {"mixture": fit, "kde": bandwidth}
     for side, (name, model) in zip((left, right), models.items(), strict=True):
         with side:
-            picture = job(views.draws_view, column, model, n_draws, seed, bins, slot=name)
+            picture = job(draws_view, column, model, n_draws, seed, bins, slot=name)
             chart(f"{name}-draws", picture, 140, link="density")
 
     def draws() -> str:
-        drawn = {name: views.draws_of(column, m, n_draws, seed) for name, m in models.items()}
+        drawn = {name: draws_of(column, m, n_draws, seed) for name, m in models.items()}
         return str(pd.DataFrame(drawn).to_csv(index=False))
 
     st.download_button("Download the draws", draws, "draws.csv", "text/csv", on_click="ignore")

@@ -12,6 +12,7 @@ from clustering.arrays import Floats, Integers
 from clustering.data.projection import principal_components
 from clustering.evaluation import scores
 from clustering.evaluation.gap import Gap, gap_statistic
+from clustering.evaluation.information import Information, best_count
 from clustering.evaluation.partitions import log_squares, within_squares
 from clustering.evaluation.stability import Stability, cluster_stability
 from clustering.evaluation.sweep import Sweep
@@ -111,20 +112,10 @@ def _information(sweep: Sweep) -> Criteria:
             basis += f", on their first {points.shape[1]} principal components"
         fits = select_mixture(points, sweep.k_max, seed=sweep.seed).fits
         notes.append(f"From Gaussian mixtures fitted to {basis}.")
-    n_varying = np.count_nonzero(np.ptp(points, axis=0))
-    values = np.full((2, sweep.k_max), np.nan)
-    for at, fit in enumerate(fits):
-        # Such a component is flat, and its likelihood is whatever the variance floor makes it.
-        if round(fit.weights.min() * len(fit.labels)) > n_varying:
-            values[:, at] = fit.bic, fit.aic
-    if (flat := np.flatnonzero(np.isnan(values[0])) + 1).size:
-        where = ", ".join(map(str, flat))
-        notes.append(f"Not defined at k = {where}: a component has too few rows for its shape.")
-    # The lowest of one value is no choice.
-    comparable = np.count_nonzero(~np.isnan(values[0])) > 1
+    both = Information.of(fits, points)
     curves = {
-        name.lower(): Criterion(name, curve, _lowest(curve) if comparable else None, tuple(notes))
-        for name, curve in zip(("BIC", "AIC"), values, strict=True)
+        name.lower(): Criterion(name, curve, best_count(curve), (*notes, *both.notes))
+        for name, curve in (("BIC", both.bic), ("AIC", both.aic))
     }
     return Criteria(curves)
 

@@ -1,12 +1,12 @@
 """Line charts: k-distances, information criteria, and the pieces that other curves share."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.arrays import Floats
+from clustering.evaluation.information import Information, best_count
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
 from clustering_ui.figures.overlays import rule
@@ -55,14 +55,16 @@ def k_distance_plot(ordered: Floats, eps: float) -> Figure:
     return Figure([curve], layout, "k-distances", caption)
 
 
-def criteria_plot(bic: Sequence[float], aic: Sequence[float], current: int) -> Figure:
-    counts, best = np.arange(1, len(bic) + 1), int(np.argmin(bic))
+def criteria_plot(criteria: Information, current: int) -> Figure:
+    bic, aic = criteria.bic, criteria.aic
+    counts, caption = np.arange(1, len(bic) + 1), "Too few rows to compare counts of components."
     traces = [
         line(counts, bic, "BIC", dots=True),
         line(counts, aic, "AIC", dots=True, color=theme.GREY, dash="dot"),
-        ring(best + 1, bic[best], "Lowest BIC"),
     ]
+    if best := best_count(bic):
+        traces.append(ring(best, float(bic[best - 1]), "Lowest BIC"))
+        caption = f"BIC is lowest at {best}, AIC at {best_count(aic)}."
     layout = titled("n_components", "", dtick=1) | {"shapes": [rule("x", current)]}
-    caption = f"BIC is lowest at {best + 1}, AIC at {int(np.argmin(aic)) + 1}."
     key = [KeyEntry("━", "", "BIC"), KeyEntry("┅", theme.GREY, "AIC")]
-    return Figure(traces, layout, "BIC and AIC", caption, key=key)
+    return Figure(traces, layout, "BIC and AIC", caption, key=key, notes=criteria.notes)

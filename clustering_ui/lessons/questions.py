@@ -5,7 +5,6 @@ from dataclasses import fields, replace
 from functools import partial
 
 import numpy as np
-from scipy.signal import find_peaks
 
 import clustering
 from clustering.algorithms.dbscan import DBSCAN
@@ -14,6 +13,7 @@ from clustering.algorithms.kmeans import KMeans
 from clustering.algorithms.mixture import Components, Mixture
 from clustering.arrays import NOISE, Integers
 from clustering.evaluation.gap import Gap
+from clustering.evaluation.information import best_count
 from clustering.evaluation.matching import match_numbers, renumber
 from clustering.evaluation.outliers import Flags
 from clustering.evaluation.scores import SCORES
@@ -22,7 +22,8 @@ from clustering_ui.fits import model_of, result_of
 from clustering_ui.parameters.image import SAMPLED
 from clustering_ui.sources.pictures import photo
 from clustering_ui.state import State
-from clustering_ui.views import choose_k, compare, density, digits, heatmap, image
+from clustering_ui.views import choose_k, compare, digits, heatmap, image
+from clustering_ui.views.density import column, kde, mixture, outliers
 from clustering_ui.views.methods import CURVE_COMPONENTS
 from clustering_ui.views.steps import em, lloyd
 
@@ -161,18 +162,16 @@ def _em_score(tab: State) -> float:
     return em.history_of(tab.data, tab.run("mixture")).scores[-1]
 
 
-def _column(tab: State) -> density.Column:
-    places = density.numeric_columns(tab.data)
-    place = tab["density_column"] if tab["density_column"] in places else next(iter(places))
-    return density.column_of(tab.data, place)
+def _column(tab: State) -> column.Column:
+    return column.column_of(tab.data, column.place_in(tab.data, tab["density_column"]))
 
 
-def _fit(tab: State) -> density.Fit:
-    return density.Fit(tab["n_components"], tab["fit_seed"])
+def _fit(tab: State) -> mixture.Fit:
+    return mixture.Fit(tab["n_components"], tab["fit_seed"])
 
 
 def _mixture(tab: State) -> Mixture:
-    return density.mixture_of(_column(tab), _fit(tab))
+    return mixture.mixture_of(_column(tab), _fit(tab))
 
 
 def _narrowest(tab: State) -> int:
@@ -180,8 +179,8 @@ def _narrowest(tab: State) -> int:
 
 
 def _lowest_bic(tab: State) -> int:
-    bic, _ = density.criteria(_column(tab), density.Fit(CURVE_COMPONENTS, tab["fit_seed"]))
-    return int(np.argmin(bic)) + 1
+    most = mixture.Fit(max(CURVE_COMPONENTS, tab["n_components"]), tab["fit_seed"])
+    return best_count(mixture.criteria(_column(tab), most).bic) or 0
 
 
 def _peak(model: Components) -> float:
@@ -192,28 +191,38 @@ def _standard_peak(n_features: int, _: State) -> float:
     return _peak(Components(np.ones(1), np.zeros((1, n_features)), np.eye(n_features)[None]))
 
 
+def _bandwidth(tab: State) -> float:
+    return float(tab["bandwidth"] or kde.suggested_bandwidth(_column(tab)))
+
+
 def _kde_peaks(tab: State) -> int:
     """The local maxima that can be seen: those that stand out by 1% of the curve's height."""
+    # Imported here, since it is slow to load and every page imports this module.
+    from scipy.signal import find_peaks
+
     values = _column(tab).values
     grid = np.linspace(values.min(), values.max(), 800)
-    curve = clustering.kernel_density(values, tab["bandwidth"]).density(grid)
+    curve = clustering.kernel_density(values, _bandwidth(tab)).density(grid)
     return len(find_peaks(curve, prominence=0.01 * curve.max())[0])
 
 
 def _kde_spread(tab: State) -> float:
-    model = float(tab["bandwidth"])
-    return float(density.draws_of(_column(tab), model, tab["n_draws"], tab["draw_seed"]).std())
+    draws = kde.draws_of(_column(tab), _bandwidth(tab), tab["n_draws"], tab["draw_seed"])
+    return float(draws.std())
 
 
 def flags(tab: State) -> Flags:
-    planting = density.Planting(tab["planted"], tab["plant_spread"], tab["plant_seed"])
+    spread = tab["plant_spread"] or outliers.suggested_spread(_column(tab))
+    planting = outliers.Planting(tab["planted"], spread, tab["plant_seed"])
     below = tab["flag_below"] if tab["flag_by"] == "absolute" else None
-    return density.outlier_view(_column(tab), planting, _fit(tab), tab["flag_percent"], below).flags
+    return outliers.outlier_view(
+        _column(tab), planting, _fit(tab), tab["flag_percent"], below
+    ).flags
 
 
 QUESTIONS: dict[str, Callable[[State], Answer]] = {
     # Any method, chosen by `method`.
-    **{key: partial(_score, key) for key in (*SCORES,)},
+    **{key: partial(_score, key) for key in SCORES},
     "clusters": lambda tab: int(_labels(tab).max()) + 1,
     "noise_points": lambda tab: int(np.sum(_labels(tab) == NOISE)),
     "misplaced_points": _misplaced,

@@ -16,8 +16,10 @@ from clustering_ui.parameters import parameter
 from clustering_ui.parameters.kinds import Span
 from clustering_ui.suggested import suggested
 from clustering_ui.text import rounded
-from clustering_ui.views import density as views
-from clustering_ui.views.density import Column, Fit, Planting
+from clustering_ui.views.density import outliers as views
+from clustering_ui.views.density.column import Column
+from clustering_ui.views.density.mixture import Fit
+from clustering_ui.views.density.outliers import Planting
 
 # Lab 4's exercise. The data come first, since choosing them resets the rest.
 LAB_PRESET = {
@@ -29,8 +31,6 @@ LAB_PRESET = {
     "flag_by": "absolute",
     "flag_below": -9.0,
 }
-# A planted row moves by about this many of its column's standard deviations.
-USUAL_SPREAD = 12
 
 
 def load_lab_preset() -> None:
@@ -46,7 +46,7 @@ def outliers(column: Column) -> None:
     with settings:
         fit = Fit(control("n_components"), tab["fit_seed"])
         st.markdown("**Plant outliers**")
-        usual = rounded(USUAL_SPREAD * column.spread, 1)
+        usual = views.suggested_spread(column)
         planting = Planting(
             control("planted", span=Span(0, min(100, len(column.values) // 2))),
             suggested("plant_spread", usual, span=Span(usual / 100, usual * 10, logarithmic=True)),

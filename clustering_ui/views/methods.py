@@ -8,6 +8,7 @@ from clustering.algorithms.hierarchy import Hierarchy
 from clustering.algorithms.neighbours import k_distances
 from clustering.algorithms.tree_layout import TreeLayout, lay_out
 from clustering.arrays import Floats
+from clustering.evaluation.information import Information
 from clustering_ui.cache import cached
 from clustering_ui.data import CURVE_ROWS, Data
 from clustering_ui.figures import overlays
@@ -124,11 +125,11 @@ def dendrogram_view(data: Data, run: Run) -> Figure:
 
 
 @cached
-def information_criteria(data: Data, run: Run) -> tuple[list[float], list[float]]:
+def information_criteria(data: Data, run: Run) -> Information:
     """BIC and AIC for each count up to the run's. They are the very fits that the slider shows."""
     counts = range(1, run["n_components"] + 1)
     fits = [model_of(data, run.but(n_components=count)).result for count in counts]
-    return [fit.bic for fit in fits], [fit.aic for fit in fits]
+    return Information.of(fits, data.values, run["covariance"])
 
 
 def criteria_run(data: Data, run: Run) -> Run:
@@ -137,5 +138,5 @@ def criteria_run(data: Data, run: Run) -> Run:
     return run.but(n_components=min(most, data.n_rows))
 
 
-def criteria_view(criteria: tuple[list[float], list[float]] | None, current: int) -> Figure | None:
-    return None if criteria is None else criteria_plot(*criteria, current)
+def criteria_view(criteria: Information | None, current: int) -> Figure | None:
+    return None if criteria is None else criteria_plot(criteria, current)

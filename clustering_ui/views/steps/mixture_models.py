@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from clustering.algorithms.mixture import COVARIANCES, Mixture
+from clustering.arrays import Floats
+from clustering.evaluation.information import best_count
 from clustering_ui.cache import cached
 from clustering_ui.data import Data
 from clustering_ui.figures import theme
@@ -20,11 +22,11 @@ TABLE_FEATURES = 4
 
 
 @cached
-def bic_by_covariance(data: Data, run: Run) -> dict[str, list[float]]:
-    return {kind: information_criteria(data, run.but(covariance=kind))[0] for kind in COVARIANCES}
+def bic_by_covariance(data: Data, run: Run) -> dict[str, Floats]:
+    return {kind: information_criteria(data, run.but(covariance=kind)).bic for kind in COVARIANCES}
 
 
-def bic_view(curves: dict[str, list[float]] | None, run: Run) -> Figure | None:
+def bic_view(curves: dict[str, Floats] | None, run: Run) -> Figure | None:
     if curves is None:
         return None
     traces, key = [], []
@@ -36,17 +38,22 @@ def bic_view(curves: dict[str, list[float]] | None, run: Run) -> Figure | None:
         packed = {"customdata": counts * len(curves) + index}
         traces.append(line(counts, bic, kind, dots=True, color=color, dash=dash) | packed)
         key.append(KeyEntry(glyph, color, kind))
-    if run["n_components"] <= len(current := curves[run["covariance"]]):
-        traces.append(ring(run["n_components"], current[run["n_components"] - 1], "On show"))
-    best = min(curves, key=lambda kind: min(curves[kind]))
-    lowest = count(int(np.argmin(curves[best])) + 1, "component")
-    caption = f"Lowest: {lowest}, {best} covariance. Click a dot to see it."
+    shown, current = run["n_components"], curves[run["covariance"]]
+    if shown <= len(current) and not np.isnan(current[shown - 1]):
+        traces.append(ring(shown, float(current[shown - 1]), "On show"))
+    picks = [(bic[k - 1], k, kind) for kind, bic in curves.items() if (k := best_count(bic))]
+    caption = "Too few rows to compare counts of components."
+    if picks:
+        _, k, kind = min(picks, key=lambda pick: pick[0])
+        caption = f"Lowest: {count(k, 'component')}, {kind} covariance. Click a dot to see it."
+    gaps = any(np.isnan(bic).any() for bic in curves.values())
     return Figure(
         traces,
         titled("n_components", "BIC", dtick=1),
         "BIC for each covariance type",
         caption,
         key=key,
+        notes=("Left out: fits in which a component has too few rows for its shape.",) * gaps,
     )
 
 
