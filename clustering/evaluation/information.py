@@ -44,5 +44,6 @@ def _is_comparable(fit: Mixture, n_varying: int, covariance: str) -> bool:
     n_rows = len(fit.labels)
     if covariance == "tied" and n_rows - len(fit.weights) < n_varying:
         return False
-    starved = np.rint(fit.weights * n_rows) <= (n_varying if covariance == "full" else 1)
-    return bool(fit.weights[starved].sum() < STRAY_SHARE)
+    sizes = np.rint(fit.weights * n_rows)
+    starved = sizes <= (n_varying if covariance == "full" else 1)
+    return bool(sizes[starved].sum() < STRAY_SHARE * n_rows)

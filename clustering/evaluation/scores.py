@@ -194,12 +194,17 @@ def label_scores(truth: ArrayLike, labels: ArrayLike) -> LabelScores:
         "homogeneity": homogeneity,
         "completeness": completeness,
         "v_measure": v_measure,
-        "purity": table.max(axis=0).sum() / len(known),
+        "purity": purity(table),
     }
     scores = {key: Score(float(value)) for key, value in values.items()}
     if len(classes) == 1:
         scores = dict.fromkeys(scores, Score(None, "the true labels have only one class"))
     return LabelScores(scores, table, classes, clusters)
+
+
+def purity(table: Integers) -> float:
+    """The share of rows in their cluster's commonest class, from counts by class × cluster."""
+    return float(table.max(axis=0).sum() / table.sum())
 
 
 def contingency(

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.arrays import NOISE, Floats, Integers
+from clustering.evaluation.scores import purity
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.grid import written_grid
@@ -38,6 +39,12 @@ def ari_matrix(ari: Floats, letters: Sequence[str], names: Sequence[str]) -> Fig
     )
 
 
+def purity_sentence(table: Integers, has_noise: bool) -> str:
+    """The caption of any table of classes × clusters. It agrees with the score of that name."""
+    noise = ", with noise as one more cluster" * has_noise
+    return f"{purity(table):.1%} of rows are in their cluster's commonest class{noise}."
+
+
 def contingency_plot(table: Integers, classes: Sequence[str], clusters: Sequence[int]) -> Figure:
     """Rows of each true class in each cluster. Of many, the largest are shown."""
     rows, columns = (
@@ -48,8 +55,6 @@ def contingency_plot(table: Integers, classes: Sequence[str], clusters: Sequence
     picture = _matrix(shown, [classes[row] for row in rows], names, ",", float(table.max()))
     picture.layout["xaxis"]["title"] = {"text": "cluster"}
     picture.layout["yaxis"]["title"] = {"text": "true class"}
-    caption = (
-        f"{table.max(axis=0).sum():,} of {table.sum():,} rows are in their cluster's majority."
-    )
+    caption = purity_sentence(table, NOISE in clusters)
     cut = f"Only the {MOST_LINES} largest classes and clusters are shown."
     return picture.but(caption=caption, notes=(cut,) * (shown.size < table.size))

@@ -10,6 +10,7 @@ import pandas as pd
 from clustering.arrays import NOISE
 from clustering.evaluation.profiles import Profiles
 from clustering_ui.figures import theme
+from clustering_ui.figures.agreement import purity_sentence
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.grid import label_axis, written_grid
 from clustering_ui.text import count, for_plotly, formatted, number
@@ -122,10 +123,9 @@ def cross_table(counts: pd.DataFrame, ari: float, names: Mapping[int, str]) -> F
     text = [[f"{cell:,}" for cell in row] for row in cells]
     scale = [[0, _NEITHER], [1, _LOW]]
     grid = written_grid(cells, text, [*shown.index], [*columns.values()], colorscale=scale, zmin=0)
-    agreeing = counts.drop(columns=NOISE, errors="ignore").max().sum() / counts.to_numpy().sum()
+    agreeing = purity_sentence(counts.to_numpy(), NOISE in counts)
     return grid.but(
         title="Clusters against the known class",
-        caption=f"{agreeing:.0%} of rows are in a cluster where their class is the commonest. "
-        f"Adjusted Rand index {ari:z.2f}.",
+        caption=f"{agreeing} Adjusted Rand index {ari:z.2f}.",
         notes=(f"The {MOST_CLASSES} largest classes.",) * (len(counts) > MOST_CLASSES),
     )

@@ -12,7 +12,7 @@ from clustering_ui.fits import result_of
 from clustering_ui.parameters.judging import TOY_SHAPES
 from clustering_ui.state import State
 from clustering_ui.views import compare as views
-from clustering_ui.views import gallery
+from clustering_ui.views import gallery, results
 from tests.figure_checks import plotted, rows_by_name
 from tests.known import ANSWERS
 
@@ -91,6 +91,17 @@ def test_contingency_columns_are_the_scatters_clusters():
     clusters = rows_by_name(views.run_view(tab.data, b, a, False))
     sizes = {name.split()[-1].lower(): len(rows) for name, rows in clusters.items()}
     assert dict(zip(drawn["layout"]["xaxis"]["ticktext"], totals, strict=True)) == sizes
+
+
+def test_compare_and_results_give_one_purity_when_there_is_noise():
+    frame = pd.DataFrame({"x": [0.0, 0.1, 5, 5.1, 20, 30, 40, 50], "kind": list("aabbaaab")})
+    data = Data.of("noisy", "", Dataset.of(frame, kind="class"), "none", {})
+    entrant = views.entered(data, "A", State().run("dbscan", eps=0.5, min_samples=2))
+    assert views.scorecard(data, entrant, True).scores["purity"].value == 7 / 8
+    caption = views.contingency_view(data, entrant, None).caption
+    assert caption.startswith("87.5%")
+    assert "noise as one more cluster" in caption
+    assert caption in results.classes_view(results.analysis_of(data, entrant.run, True), {}).caption
 
 
 def test_class_names_stay_text_and_unknown_classes_are_left_out():
