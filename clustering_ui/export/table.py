@@ -23,6 +23,8 @@ MOST_WORKBOOK_CELLS = 2_000_000
 EXCEL_DIGITS, EXCEL_CHARACTERS = 15, 32_767
 # What a spreadsheet would take for the start of a formula. Dashes alone are left as they are.
 _FORMULA = r"\s*[=+\-@][\s-]*[^\s-]"
+# Digits that a number would not keep: leading zeros, a telephone number's plus, a long id's last.
+_CODE = rf"\s*(?:0\d|(?:\+\d{{8,}}|-?\d{{{EXCEL_DIGITS + 1},}})\s*$)"
 _DATE_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -118,7 +120,7 @@ def _typed_cells(subject: Subject, cells: pd.Series) -> list[Any]:
         return list(cells.astype(object).where(cells.notna(), None))
     values = source.frame[cells.name].set_axis(source.rows).reindex(cells.index)
     plain = cells.str.fullmatch(r"\s*[-+]?[\d.,'’ \xa0]+(?:[eE][-+]?\d+)?\s*")
-    code = cells.str.match(rf"\s*(?:0\d|\d{{{EXCEL_DIGITS + 1},}}\s*$)")
+    code = cells.str.match(_CODE)
     return list(cells.astype(object).mask(plain & ~code & values.notna(), values))
 
 

@@ -115,3 +115,10 @@ def test_a_run_of_signs_hides_no_formula():
     source = customers(7).assign(town=formulas + dashes)
     table = read_csv(uploaded("a.csv", source.to_csv(index=False).encode()))
     assert table["town"].tolist() == ["'" + cell for cell in formulas] + dashes
+
+
+def test_a_workbook_keeps_the_sign_and_every_digit_of_a_code():
+    codes = ["+4917612345678", "-1234567890123456789", "1234567890123456789"]
+    source = customers(5).assign(code=[*codes, "+12", "-1234567890"])
+    sheet = read_sheet(uploaded("a.csv", source.to_csv(index=False).encode()))
+    assert sheet["code"].tolist() == [*codes, 12, -1234567890]
