@@ -1,7 +1,5 @@
 """How many clusters there are, if any: a verdict, eight criteria and the evidence behind them."""
 
-from typing import cast
-
 import streamlit as st
 
 from clustering.evaluation.criteria import STAGES, Criterion
@@ -16,7 +14,7 @@ from clustering_ui.html_tables import Cell, scrolling, table_html
 from clustering_ui.links import write_query
 from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
-from clustering_ui.parameters.kinds import Number, Span
+from clustering_ui.parameters.kinds import Span
 from clustering_ui.sources.data_picker import data_picker
 from clustering_ui.suggested import control_showing
 from clustering_ui.text import duration, for_markdown
@@ -26,7 +24,6 @@ COUNT_SLUGS = {"kmeans": "k", "hierarchical": "n_clusters", "mixture": "n_compon
 SLOW_STAGES = ("gap", "information", "stability")
 SCATTER_HEIGHT, CURVE_HEIGHT, DETAIL_HEIGHT = 330, 145, 250
 N_SILHOUETTES = 5
-MOST_COMPONENTS = int(cast(Number, parameter("n_components")).high)
 ABOUT = {key: f"{guide.measures} {guide.misleads}" for key, guide in SCORES.items()} | {
     "inertia": "The sum of squared distances from each point to its centre.",
     "gap": "How much tighter the clusters are than those found in evenly spread points.",
@@ -157,8 +154,7 @@ def judge() -> None:
             linkage = control("linkage", width=200)
         with st.popover("How the verdict is decided", type="tertiary"):
             st.markdown(RULE)
-    k_max = min(tab["k_max"], MOST_COMPONENTS) if method == "mixture" else tab["k_max"]
-    sweep = job(views.swept, tab.data, views.Plan(method, k_max, linkage))
+    sweep = job(views.swept, tab.data, views.Plan.of(method, tab["k_max"], linkage))
     curves: Curves = {}
     judged = None
     if sweep:

@@ -43,8 +43,7 @@ def choose_settings(data: Data) -> views.Settings:
         name for name in LINKAGES if distance == "euclidean" or name not in EUCLIDEAN_LINKAGES
     ]
     linkage = control("linkage", only=linkages)
-    usual = "none" if data.prepared.scaling == "none" else "columns"
-    scaling = "none" if is_matrix else suggested("heat_scaling", usual)
+    scaling = "none" if is_matrix else suggested("heat_scaling", views.suggested_scaling(data))
     row_tree = control("row_tree")
     # The votes' columns are years, which mean most in their own order.
     column_tree = suggested(

@@ -13,6 +13,11 @@ from clustering_ui.lessons.samples import SAMPLES
 CONTENT = Path(__file__).parent / "content"
 
 
+def settings_in(query: str) -> dict[str, str]:
+    """A query as lesson files write it, in which a plus, as in 1e+06, is no space."""
+    return dict(parse_qsl(query.replace("+", "%2B")))
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Step:
     """It ends in a question (`ask` and `answer`) or in a `goal`. docs/lessons.md has the fields."""
@@ -60,7 +65,7 @@ class Step:
     @property
     def settings(self) -> dict[str, str]:
         """The state in which its page opens."""
-        query = dict(parse_qsl(urlsplit(self.link).query.replace("+", "%2B")))
+        query = settings_in(urlsplit(self.link).query)
         if self.sample:
             query = {"data": "drawing", "points": SAMPLES[self.sample].drawing.write()} | query
         return query
@@ -83,6 +88,13 @@ class Lesson:
     def minutes(self) -> int:
         return sum(step.minutes for step in self.steps)
 
+    @property
+    def short_title(self) -> str:
+        return self.title.partition(":")[0]
+
+    def position(self, step: Step) -> str:
+        return f"{self.steps.index(step) + 1} of {len(self.steps)}"
+
     def step(self, name: str) -> Step | None:
         return next((step for step in self.steps if step.id == name), None)
 
@@ -97,7 +109,7 @@ def read_lesson(path: Path) -> Lesson:
         if not steps or len({step.id for step in steps}) < len(steps):
             raise TypeError("it needs at least one [[step]], and each needs its own id")
         return Lesson(id=path.stem, steps=steps, **fields)
-    except (tomllib.TOMLDecodeError, TypeError) as error:
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, TypeError) as error:
         raise InputError(f"{path.name} is not a lesson: {error}. See docs/lessons.md.") from None
 
 

@@ -4,11 +4,10 @@ import math
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
-from urllib.parse import parse_qsl
 
 from clustering import InputError
 from clustering_ui.cache import cached
-from clustering_ui.lessons.catalogue import STEPS, Step
+from clustering_ui.lessons.catalogue import STEPS, Step, settings_in
 from clustering_ui.lessons.goals import GOALS, Outcome
 from clustering_ui.lessons.questions import QUESTIONS, Answer
 from clustering_ui.links import read_query
@@ -40,12 +39,12 @@ def state_of(query: Mapping[str, str]) -> State:
 @cached
 def compute(step: Step, question: str) -> Answer:
     """`question` is a name, as in `ari`. `b.ari` asks it of run B, and `ari?k=5` changes k."""
-    name, _, changes = question.replace("+", "%2B").partition("?")
+    name, _, changes = question.partition("?")
     run, _, name = name.rpartition(".")
     query = step.settings
     if run:
         query |= {slug[2:]: text for slug, text in query.items() if slug.startswith(f"{run}_")}
-    return QUESTIONS[name](state_of(query | dict(parse_qsl(changes))))
+    return QUESTIONS[name](state_of(query | settings_in(changes)))
 
 
 def worded(answer: Answer) -> str:

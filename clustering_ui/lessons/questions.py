@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from functools import partial
 
 import numpy as np
+from sklearn.metrics import adjusted_rand_score
 
 import clustering
 from clustering.algorithms.dbscan import DBSCAN
@@ -105,7 +106,8 @@ def _tree(tab: State) -> Hierarchy:
 
 
 def _smallest_branch(tab: State) -> list[str]:
-    cells = heatmap.cells_of(tab.data, "none", False)
+    scaling = tab["heat_scaling"] or heatmap.suggested_scaling(tab.data)
+    cells = heatmap.cells_of(tab.data, scaling, tab["transpose"])
     tree = heatmap.tree_of(cells, True, tab["linkage"], tab["distance"])
     assert isinstance(tree, Hierarchy)
     found = tree.cut(tab["n_clusters"])
@@ -113,7 +115,7 @@ def _smallest_branch(tab: State) -> list[str]:
 
 
 def _plan(tab: State) -> choose_k.Plan:
-    return choose_k.Plan(tab["sweep"], tab["k_max"])
+    return choose_k.Plan.of(tab["sweep"], tab["k_max"], tab["linkage"])
 
 
 def _pick(key: str, tab: State) -> int:
@@ -135,6 +137,10 @@ def _digit_clusters(tab: State) -> digits.Clusters:
 def _digit_inertia(tab: State) -> float:
     fit = digits.Fit(tab["digit_k"], tab["digit_start"], tab["fit_seed"])
     return digits.steps_of(tab.data, fit)[int(tab["step"])].inertia
+
+
+def _digit_ari(tab: State) -> float:
+    return float(adjusted_rand_score(digits.true_digits(tab.data), _digit_clusters(tab).labels))
 
 
 def _hardest_digit(tab: State) -> int:
@@ -223,7 +229,7 @@ def flags(tab: State) -> Flags:
 QUESTIONS: dict[str, Callable[[State], Answer]] = {
     # Any method, chosen by `method`.
     **{key: partial(_score, key) for key in SCORES},
-    "clusters": lambda tab: int(_labels(tab).max()) + 1,
+    "clusters": lambda tab: len(set(_labels(tab).tolist()) - {NOISE}),
     "noise_points": lambda tab: int(np.sum(_labels(tab) == NOISE)),
     "misplaced_points": _misplaced,
     # k-means.
@@ -256,12 +262,7 @@ QUESTIONS: dict[str, Callable[[State], Answer]] = {
     # Digits.
     "digit_inertia": _digit_inertia,
     "digit_purity": lambda tab: 100 * float(_digit_clusters(tab).naming.purity),
-    "digit_ari": lambda tab: float(
-        clustering.label_scores(digits.true_digits(tab.data), _digit_clusters(tab).labels)
-        .scores["ari"]
-        .value
-        or 0
-    ),
+    "digit_ari": _digit_ari,
     "misnamed_of_ten": _misnamed_of_ten,
     "hardest_digit": _hardest_digit,
     # Pictures.

@@ -40,8 +40,7 @@ def pin_task(page: str) -> None:
 def task(step: Step, page: str) -> None:
     lesson, marking_now = LESSONS[step.lesson], _collect_outcome(step)
     record = progress.current()[step]
-    place = f"{lesson.steps.index(step) + 1} of {len(lesson.steps)}"
-    st.caption(f"{lesson.title.partition(':')[0]} · {place}")
+    st.caption(f"{lesson.short_title} · {lesson.position(step)}")
     st.header(step.title, anchor=False)
     st.markdown(for_markdown(step.do))
     with st.container(key="task-answer"):
@@ -89,7 +88,12 @@ def _collect_outcome(step: Step) -> bool:
     attempt, link = st.session_state.get(PENDING) or (None, "")
     if attempt is None or attempt.step != step.recipe:
         return False
-    outcome = job(marking.mark, attempt)
+    try:
+        outcome = job(marking.mark, attempt)
+    except Exception:
+        # Left pending, it would fail every rerun before Leave and Check were drawn.
+        del st.session_state[PENDING]
+        raise
     if outcome is None:
         return True
     del st.session_state[PENDING]

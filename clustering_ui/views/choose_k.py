@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -22,16 +22,25 @@ from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import MOST_POINTS, Cloud
 from clustering_ui.figures.silhouette import silhouette_plot
+from clustering_ui.parameters import parameter
 from clustering_ui.parameters.judging import DEFAULT_K_MAX, DEFAULT_REFERENCES, METHOD_NAMES
+from clustering_ui.parameters.kinds import Number
 from clustering_ui.text import count, duration
 
 SMALL_SCATTER_POINTS = 1500
+MOST_COMPONENTS = int(cast(Number, parameter("n_components")).high)
 
 
 class Plan(NamedTuple):
     method: str = "kmeans"
     k_max: int = DEFAULT_K_MAX
     linkage: str = "ward"
+
+    @classmethod
+    def of(cls, method: str, k_max: int, linkage: str) -> "Plan":
+        """The plan for these settings, less what the method cannot use."""
+        plan = cls(method, min(k_max, MOST_COMPONENTS) if method == "mixture" else k_max)
+        return plan._replace(linkage=linkage) if method == "hierarchical" else plan
 
 
 class CurveGuide(NamedTuple):

@@ -80,6 +80,10 @@ class Heatmap:
         return max(HEIGHT, round(needed)) if axis["showticklabels"] else HEIGHT
 
 
+def suggested_scaling(data: Data) -> str:
+    return "none" if data.prepared.scaling == "none" else "columns"
+
+
 @cached
 def cells_of(data: Data, scaling: str, transposed: bool) -> Cells:
     """The numeric features as the table has them, with nothing filled in."""
