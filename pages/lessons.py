@@ -3,6 +3,7 @@
 import streamlit as st
 
 from clustering_ui import state
+from clustering_ui.downloading import download_after_typing
 from clustering_ui.lessons import moving, progress
 from clustering_ui.lessons.catalogue import LESSONS, Lesson, Step
 from clustering_ui.lessons.hand_in import hand_in
@@ -21,7 +22,7 @@ def card(lesson: Lesson) -> None:
     st.caption(f"{n_done} of {n_steps} done · about {lesson.minutes} minutes")
     verb = "Review" if n_done == n_steps else "Continue" if done.has_started(lesson) else "Start"
     st.button(
-        f"{verb} {lesson.title.partition(':')[0]}",
+        f"{verb} {lesson.short_title}",
         key=f"open-{lesson.id}",
         type="primary",
         on_click=tab.open,
@@ -31,23 +32,22 @@ def card(lesson: Lesson) -> None:
 
 def hand_in_controls(lessons: list[Lesson]) -> None:
     started = [lesson for lesson in lessons if done.has_started(lesson)]
-    name = st.text_input(
+    done.student = st.text_input(
         "Your name, for the hand-in", key="student", max_chars=80, live="100ms"
     ).strip()
     with st.container(horizontal=True):
-        st.download_button(
+        download_after_typing(
             "Download hand-in",
-            lambda: hand_in(done, name),
+            lambda: hand_in(done, done.student),
             "clustering-lab-hand-in.html",
-            "text/html",
-            on_click="ignore",
-            disabled=not (name and any(map(done.has_started, LESSONS.values()))),
-            icon=":material/download:",
+            key="hand-in",
+            mime="text/html",
+            disabled=not (done.student and any(map(done.has_started, LESSONS.values()))),
         )
         with st.popover("Start again", disabled=not started):
             st.markdown("This erases your answers from this browser, and cannot be undone.")
             for lesson in started:
-                label = f"Erase {lesson.title.partition(':')[0]}"
+                label = f"Erase {lesson.short_title}"
                 st.button(label, key=f"erase-{lesson.id}", on_click=done.forget, args=(lesson,))
 
 
@@ -90,8 +90,7 @@ def outline(lesson: Lesson, current: Step) -> None:
 
 def brief(lesson: Lesson, step: Step) -> None:
     record, key = done[step], f"guess-{lesson.id}-{step.id}"
-    place = f"{lesson.steps.index(step) + 1} of {len(lesson.steps)}"
-    st.caption(f"{place} · about {step.minutes} minutes")
+    st.caption(f"{lesson.position(step)} · about {step.minutes} minutes")
     st.header(step.title, anchor=False)
     st.markdown(step.intro)
     if step.predict:

@@ -58,7 +58,7 @@ class Tab:
         self.query, self.page_hash, self.alerts = parts.query, "", []
         await self.rerun(page_name=parts.path.strip("/"), is_history_navigation=True)
 
-    async def rerun(self, *widgets, **fields):
+    async def _ask_for_rerun(self, *widgets, **fields):
         message = BackMsg()
         state = {"query_string": self.query, "page_script_hash": self.page_hash, **fields}
         message.rerun_script.CopyFrom(type(message.rerun_script)(**state))
@@ -66,6 +66,9 @@ class Tab:
         if not fields.get("fragment_id"):
             self.elements, self.waiting = {}, set()
         await self.socket.send(message.SerializeToString())
+
+    async def rerun(self, *widgets, **fields):
+        await self._ask_for_rerun(*widgets, **fields)
         while True:
             answer = await self._receive("script_finished")
             if answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
@@ -126,7 +129,16 @@ class Tab:
         request.request_id, request.session_id = str(next(self.ids)), self.session_id
         request.deferred_file.file_id = self.elements[key].proto.deferred_file_id
         await self.socket.send(message.SerializeToString())
-        answer = (await self._receive("backend_operation_response")).backend_operation_response
+        awaited = {"backend_operation_response"}
+        if not (button := self.elements[key]).proto.ignore_rerun:
+            press = WidgetState(id=button.proto.id, trigger_value=True)
+            await self._ask_for_rerun(press, fragment_id=button.fragment)
+            awaited.add("script_finished")
+        while awaited:
+            reply = await self._receive(*awaited)
+            awaited.remove(reply.WhichOneof("type"))
+            if reply.HasField("backend_operation_response"):
+                answer = reply.backend_operation_response
         if answer.error_msg:
             return None
         if meanwhile:
@@ -138,7 +150,7 @@ class Tab:
         encoded = self.elements[key].props["figure"]
         return encoded and json.loads(encoded)["value"]
 
-    async def _receive(self, wanted):
+    async def _receive(self, *wanted):
         while True:
             message = ForwardMsg.FromString(await self.socket.recv())
             kind = message.WhichOneof("type")
@@ -150,7 +162,7 @@ class Tab:
                 self.query = message.page_info_changed.query_string
             elif kind == "delta" and message.delta.HasField("new_element"):
                 self._keep(message)
-            if kind == wanted:
+            if kind in wanted:
                 return message
 
     def _keep(self, message):

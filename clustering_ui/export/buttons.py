@@ -1,10 +1,8 @@
 """The download buttons. Nothing is made until one is pressed."""
 
-import time
-from collections.abc import Callable
+from functools import partial
 
-import streamlit as st
-
+from clustering_ui.downloading import download_after_typing
 from clustering_ui.export.report import as_report
 from clustering_ui.export.script import as_script, data_filename
 from clustering_ui.export.subject import Subject
@@ -12,8 +10,6 @@ from clustering_ui.export.table import MOST_WORKBOOK_CELLS, as_csv, as_workbook,
 from clustering_ui.text import for_markdown
 
 TABLE = "Every row of your table as it was, with its cluster and silhouette."
-# Seconds. A name typed just before the click reaches the server with it, but is applied by a rerun.
-NAME_GRACE = 0.4
 
 
 def download_buttons(subject: Subject) -> None:
@@ -31,21 +27,11 @@ def download_buttons(subject: Subject) -> None:
         ("Python script", as_script, f"{stem}-clusters.py", script),
     ]
     for label, make, filename, about in downloads:
-        st.download_button(
+        download_after_typing(
             label,
-            _deferred(make, subject),
+            partial(make, subject),
             filename,
             key=f"download-{filename.rpartition('.')[2]}",
             help=about,
-            on_click="ignore",
-            icon=":material/download:",
             disabled=make is as_workbook and not fits,
         )
-
-
-def _deferred(make: Callable[[Subject], bytes], subject: Subject) -> Callable[[], bytes]:
-    def download() -> bytes:
-        time.sleep(NAME_GRACE)
-        return make(subject)
-
-    return download

@@ -72,6 +72,8 @@ class Progress:
     unsaved: dict[str, tuple[str, Record]] = field(default_factory=dict)
     loaded: bool = False
     blocked: bool = False
+    # The name for the hand-in, which is never stored.
+    student: str = ""
 
     def __getitem__(self, step: Step) -> Record:
         if step.recipe in self.unsaved:
