@@ -15,6 +15,7 @@ from clustering.arrays import Floats
 SAMPLE_ROWS = 128
 SAMPLE_COLUMNS = 64
 BLOCK_CELLS = 2**18
+COPY_CELLS = 2**16
 SUBDIVISIONS = np.arange(1.0, 101.0)
 
 
@@ -35,7 +36,7 @@ def to_working_units(points: Floats) -> tuple[Floats, Units]:
     offset = sample[len(sample) // 2]
     step = rounding_step(points)
     if step is None:
-        if points.size > BLOCK_CELLS and np.abs(offset).max() < 10 * (sample[-1] - sample[0]).min():
+        if points.size > COPY_CELLS and np.abs(offset).max() < 10 * (sample[-1] - sample[0]).min():
             # Near enough to zero already, which saves copying a large table.
             return points, Units(np.zeros_like(offset))
         return points - offset, Units(offset)

@@ -37,7 +37,8 @@ def dbscan(X: ArrayLike, eps: float, min_samples: int) -> DBSCAN:
     points, units = to_working_units(as_points(X))
     radius = min(positive_number("eps", eps) / units.step * EPS_SLACK, 1e150)
     min_samples = min(whole_number("min_samples", min_samples, 1), len(points) + 1)
-    tree = build_tree(points)
+    # Boxes prune less in many dimensions, where long vectorised leaves do better.
+    tree = build_tree(points, leaf_size=min(512, 24 * points.shape[1]))
     core = _find_cores(tree, radius**2, min_samples)
     labels, order, reached_from = _grow_clusters(tree, radius**2, core)
     return DBSCAN(labels, core, order, reached_from)

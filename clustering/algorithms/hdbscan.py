@@ -11,7 +11,7 @@ from hdbscan._hdbscan_tree import compute_stability, condense_tree, get_clusters
 from numpy.typing import ArrayLike
 
 from clustering.algorithms.neighbours import k_distances
-from clustering.algorithms.reachability import spanning_tree
+from clustering.algorithms.spanning_tree import spanning_tree
 from clustering.arrays import NOISE, Floats, Integers
 from clustering.kernels import kernel
 from clustering.units import to_working_units

@@ -22,9 +22,7 @@ class KDTree(NamedTuple):
     highs: Floats
 
 
-def build_tree(points: Floats) -> KDTree:
-    # Boxes prune less in many dimensions, where long vectorised leaves do better.
-    leaf_size = min(512, 24 * points.shape[1])
+def build_tree(points: Floats, leaf_size: int) -> KDTree:
     depth = max(0, (len(points) - 1) // leaf_size).bit_length()
     rows, spans, lows, highs = _split(points, 2 ** (depth + 1) - 1)
     ordered = points[rows]

@@ -10,6 +10,9 @@ from clustering.arrays import Floats, Integers
 from clustering.kernels import TILE, kernel, new_tile, squared_distances
 
 EUCLIDEAN, MANHATTAN, COSINE = range(3)
+# Rows that a pass handles at once, so that its working arrays stay in cache.
+BATCH = 4096
+FEW_FEATURES = 8
 NO_TRAIL = np.empty((0, 0, 0))
 
 
@@ -26,6 +29,20 @@ def _costs(columns: Floats, count: int, points: Floats, row: int, metric: int, o
 
 
 @kernel
+def _gather(points: Floats, rows: Integers, tile: Floats) -> None:
+    """Copy `rows` into the columns of `tile`, by whichever order gives the longer inner loop."""
+    if points.shape[1] < FEW_FEATURES:
+        for j in range(points.shape[1]):
+            for i in range(len(rows)):
+                tile[j, i] = points[np.uint64(rows[i]), j]
+    else:
+        for i in range(len(rows)):
+            row = np.uint64(rows[i])
+            for j in range(points.shape[1]):
+                tile[j, i] = points[row, j]
+
+
+@kernel
 def _two_nearest(
     points: Floats, rows: Integers, centers: Floats, metric: int
 ) -> tuple[Integers, Floats, Floats]:
@@ -33,25 +50,34 @@ def _two_nearest(
     labels = np.empty(len(rows), np.int64)
     best = np.empty(len(rows))
     second = np.empty(len(rows))
-    tile, width = new_tile(points.shape[1] + 1, min(TILE, len(rows) + 1))
-    tile, costs = tile[1:], tile[0]
+    tile, width = new_tile(points.shape[1], min(TILE, len(rows) + 1))
+    work, _ = new_tile(5, width)
+    costs, next_costs, winner, least, runner_up = work[0], work[1], work[2], work[3], work[4]
     for start in range(0, len(rows), width):
         count = min(width, len(rows) - start)
+        _gather(points, rows[start : start + count], tile)
         for i in range(count):
-            row = rows[start + i]
-            for j in range(points.shape[1]):
-                tile[j, i] = points[row, j]
-        tile_labels, tile_best, tile_second = labels[start:], best[start:], second[start:]
-        for i in range(count):
-            tile_labels[i], tile_best[i], tile_second[i] = 0, np.inf, np.inf
-        for center in range(len(centers)):
+            winner[i], least[i], runner_up[i] = 0, np.inf, np.inf
+        # Centres go in pairs, which halves the passes over the running results.
+        for center in range(0, len(centers), 2):
             _costs(tile, count, centers, center, metric, costs)
+            if center + 1 < len(centers):
+                _costs(tile, count, centers, center + 1, metric, next_costs)
+            else:
+                next_costs[:count] = np.inf
             for i in range(count):
-                cost, least, runner_up = costs[i], tile_best[i], tile_second[i]
-                loser = least if cost < least else cost
-                tile_labels[i] += (cost < least) * (center - tile_labels[i])
-                tile_best[i] = cost if cost < least else least
-                tile_second[i] = loser if loser < runner_up else runner_up
+                a, b, old = costs[i], next_costs[i], least[i]
+                low, high = (b, a) if b < a else (a, b)
+                loser = old if low < old else low
+                loser = high if high < loser else loser
+                challenger = center + 1.0 if b < a else center
+                # Later centres have higher numbers, so `max` does what a slow branch would.
+                winner[i] = max(winner[i], challenger if low < old else 0.0)
+                least[i] = low if low < old else old
+                runner_up[i] = loser if loser < runner_up[i] else runner_up[i]
+        for i in range(count):
+            at = np.uint64(start + i)
+            labels[at], best[at], second[at] = winner[i], least[i], runner_up[i]
     return labels, best, second
 
 
@@ -133,6 +159,19 @@ def _place(
 
 
 @kernel
+def _in_doubt(
+    margin: Floats, drift: Floats, labels: Integers, first: int, rows: Integers
+) -> Integers:
+    """Of the batch that starts at `first`, the rows whose label might change. `rows` is reused."""
+    count = 0
+    for offset in range(min(len(rows), len(margin) - first)):
+        i = np.uint64(first + offset)
+        rows[np.uint64(count)] = i
+        count += margin[i] <= drift[np.uint64(labels[i])]
+    return rows[:count]
+
+
+@kernel
 def lloyd(
     points: Floats,
     weights: Floats,
@@ -152,31 +191,34 @@ def lloyd(
     change (Hamerly's bounds), which alters no result.
     """
     n, k = len(points), len(centers)
-    labels = np.full(n, -1)
+    labels = np.zeros(n, np.int64)
     sums = np.zeros(centers.shape)
     mass = np.zeros(k)
     # How much closer a point's own centre is than any other, plus its cluster's drift by then.
-    margin = np.empty(n)
+    margin = np.zeros(n)
     drift = np.zeros(k)
-    doubtful = np.arange(n)
-    n_doubtful, n_iter, converged = n, 0, False
+    doubtful = np.empty(min(n, BATCH), np.int64)
+    n_iter, converged = 0, False
     while True:
-        nearest, best, second = _two_nearest(points, doubtful[:n_doubtful], centers, metric)
-        for at in range(n_doubtful):
-            best[at] = 0.999999999 * _distance(second[at], metric) - _distance(best[at], metric)
-        for at in range(n_doubtful):
-            i, new = doubtful[at], nearest[at]
-            margin[i] = best[at] + drift[new]
-            old = labels[i]
-            if new != old:
-                labels[i] = new
-                mass[new] += weights[i]
-                for j in range(points.shape[1]):
-                    sums[new, j] += weights[i] * points[i, j]
-                if old >= 0:
-                    mass[old] -= weights[i]
+        for first in range(0, n, BATCH):
+            rows = _in_doubt(margin, drift, labels, first, doubtful)
+            nearest, best, second = _two_nearest(points, rows, centers, metric)
+            for at in range(len(rows)):
+                best[at] = 0.999999999 * _distance(second[at], metric) - _distance(best[at], metric)
+            for at in range(len(rows)):
+                i, new = np.uint64(rows[at]), np.uint64(nearest[at])
+                margin[i] = best[at] + drift[new]
+                old = np.uint64(labels[i])
+                if new != old or n_iter == 0:
+                    labels[i] = new
+                    weight = weights[i]
+                    mass[new] += weight
                     for j in range(points.shape[1]):
-                        sums[old, j] -= weights[i] * points[i, j]
+                        sums[new, j] += weight * points[i, j]
+                    if n_iter:
+                        mass[old] -= weight
+                        for j in range(points.shape[1]):
+                            sums[old, j] -= weight * points[i, j]
         if converged or n_iter == max_iter:
             break
 
@@ -195,14 +237,9 @@ def lloyd(
         centers, converged = moved, shift <= tolerance
         n_iter += 1
 
-        n_doubtful = 0
-        for i in range(n):
-            doubtful[np.uint64(n_doubtful)] = i
-            n_doubtful += margin[i] <= drift[np.uint64(labels[i])]
-
     total = 0.0
-    for i in range(n):
-        total += weights[i] * _cost(points, i, centers, labels[i], metric)
+    for row in range(n):
+        total += weights[row] * _cost(points, row, centers, labels[row], metric)
     return centers, labels, total, n_iter, converged
 
 

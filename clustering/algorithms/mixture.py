@@ -13,6 +13,7 @@ from clustering.algorithms.mixture_search import EMRun, MixtureSearch, responsib
 from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
 from clustering.kernels import as_columns
+from clustering.threads import in_threads
 from clustering.validation import (
     as_points,
     cluster_count,
@@ -126,8 +127,12 @@ def select_mixture(
     search = _problem(X, covariance)
     most = cluster_count("max_components", max_components, search.columns.shape[1])
     notes = _redundant_columns(search, X)
-    runs = [search.best(k, N_INIT, MAX_ITER, TOL, random_source(seed)) for k in range(1, most + 1)]
-    return MixtureSelection(tuple(_result(search, run, notes, k) for k, run in enumerate(runs, 1)))
+
+    def fit(k: int) -> Mixture:
+        return _result(search, search.best(k, N_INIT, MAX_ITER, TOL, random_source(seed)), notes, k)
+
+    # The slowest fits go first, so that the threads end together.
+    return MixtureSelection(tuple(reversed(in_threads(fit, range(most, 0, -1)))))
 
 
 def mixture_steps(

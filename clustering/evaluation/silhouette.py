@@ -1,7 +1,5 @@
 """The silhouette: how much closer each point is to its own cluster than to the next."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,9 +9,9 @@ from numpy.typing import ArrayLike
 from clustering.arrays import NOISE, Floats, Integers, Mask
 from clustering.kernels import kernel, new_tile, squared_distances
 from clustering.sampling import sample_by_cluster
+from clustering.threads import N_THREADS, in_threads
 from clustering.validation import as_labels, as_points, random_source, whole_number
 
-MOST_THREADS = 4
 # Pairs × (features + 6): about ten milliseconds of work.
 THREAD_WORTHY = 2e8
 
@@ -87,18 +85,15 @@ def why_undefined(sizes: Integers) -> str | None:
 def _share_out(points: Floats, bounds: Integers) -> tuple[Floats, Floats]:
     """Large jobs give each thread some clusters, the costliest first to the least loaded."""
     work = np.diff(bounds) * (bounds[1:] + bounds[:-1]) / 2
-    n_threads = min(os.cpu_count() or 1, MOST_THREADS)
-    if n_threads == 1 or work.sum() * (points.shape[1] + 6) < THREAD_WORTHY:
+    if N_THREADS == 1 or work.sum() * (points.shape[1] + 6) < THREAD_WORTHY:
         return _mean_distances(points, bounds, np.ones(len(work), bool))
-    shares, loads = np.zeros((n_threads, len(work)), bool), [0.0] * n_threads
+    shares, loads = np.zeros((N_THREADS, len(work)), bool), [0.0] * N_THREADS
     for cluster in np.argsort(-work).tolist():
         idlest = loads.index(min(loads))
         shares[idlest, cluster] = True
         loads[idlest] += work[cluster]
-    with ThreadPoolExecutor(n_threads) as pool:
-        within, nearest = zip(
-            *pool.map(partial(_mean_distances, points, bounds), shares), strict=True
-        )
+    parts = in_threads(partial(_mean_distances, points, bounds), shares)
+    within, nearest = zip(*parts, strict=True)
     return np.sum(within, axis=0), np.min(nearest, axis=0)
 
 

@@ -6,7 +6,6 @@ import re
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -17,6 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from clustering.errors import InputError
+from clustering.threads import in_threads
 
 from .grid import Grid
 from .limits import SPARE_ROWS, check_shape
@@ -164,8 +164,7 @@ def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
         table = pa.Table.from_batches(batches)
     else:
         table = pyarrow.csv.read_csv(*source)
-    with ThreadPoolExecutor(2) as threads:
-        return list(threads.map(pa.ChunkedArray.combine_chunks, table.columns))
+    return in_threads(pa.ChunkedArray.combine_chunks, table.columns)
 
 
 def _split_uneven(text: str, separator: str) -> list[pa.Array]:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -12,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from clustering.errors import InputError
+from clustering.threads import in_threads
 
 from .delimited import read_delimited
 from .grid import Grid, Rows
@@ -134,8 +134,7 @@ def _read_values(
 ) -> tuple[list[Cells], str, pd.DataFrame, list[Column]]:
     none_stored = np.zeros(len(rows), bool)
     texts = [_take(grid.text[column.position], rows) for column in named]
-    with ThreadPoolExecutor(2) as threads:
-        plain = list(threads.map(plain_numbers, texts))
+    plain = in_threads(plain_numbers, texts)
     cells = [
         Cells(
             column,
