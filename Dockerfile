@@ -2,17 +2,25 @@
 ARG BASE=python:3.11-slim
 
 FROM ${BASE} AS packages
-# hdbscan has no wheel for Arm.
-RUN [ "$(uname -m)" = x86_64 ] \
-    || { apt-get update && apt-get install -y --no-install-recommends g++; }
+# binutils is for strip, and g++ for hdbscan, which has no wheel for Arm.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends binutils $([ "$(uname -m)" = x86_64 ] || echo g++)
 COPY requirements.txt /tmp/
 ENV PATH=/opt/venv/bin:$PATH
-# pip and the libraries' own test suites are never used. NumPy imports from its tests.
 RUN python3 -m venv /opt/venv \
     && pip install --no-cache-dir --no-deps -r /tmp/requirements.txt \
     && pip check \
-    && pip uninstall -y pip setuptools \
-    && find /opt/venv -type d -name tests -not -path '*/numpy/*' -prune -exec rm -r {} +
+    && pip uninstall -y pip setuptools
+# Never used: test suites, C sources, notebook extensions, Arrow's network clients and symbols.
+# Bytecode stays, for a quick start. The last line fails the build if too much has gone.
+RUN cd /opt/venv/lib/python3*/site-packages \
+    && find . -type d -name tests -prune -exec rm -r {} + \
+    && find . -type f -regex '.*\.\(c\|cc\|cpp\|h\|hpp\|pxd\|pxi\|pyx\)' -delete \
+    && rm -rf /opt/venv/share pydeck/nbextension/static \
+        plotly/labextension plotly/package_data/widgetbundle.js \
+        pyarrow/*flight*.so* pyarrow/*_s3*.so* \
+    && find hdbscan llvmlite pyarrow -type f -name '*.so*' -exec strip --strip-unneeded {} + \
+    && python -c "import hdbscan, numba, pyarrow.csv, pyarrow.dataset, pyarrow.parquet, streamlit"
 
 FROM ${BASE}
 COPY --from=packages /opt/venv /opt/venv
