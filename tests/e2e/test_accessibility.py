@@ -36,6 +36,32 @@ def test_a_page_passes_axe_on_a_light_laptop_and_a_dark_phone(new_lab, path):
     assert main.evaluate("main => main.scrollWidth") <= PHONE["width"]
 
 
+def test_a_lesson_and_its_task_pass_axe(new_lab):
+    lab = new_lab(reduced_motion="reduce").open("/lessons?lesson=lab1&task=objective")
+    assert violations(lab) == []
+
+    lab.open("/kmeans?lesson=lab1&task=objective").press("Hint")
+    experiments = lab.part("control-kmeans_view").get_by_role("radiogroup")
+    assert len({each.bounding_box()["y"] for each in experiments.get_by_role("radio").all()}) == 1
+    assert experiments.evaluate("row => row.scrollWidth - row.clientWidth") <= 1
+    for answer, feedback in (("300", "Not 300"), ("212", "Right")):
+        lab.part("task").get_by_role("textbox").fill(answer)
+        expect(lab.press("Check").part("feedback")).to_contain_text(feedback)
+        assert violations(lab) == []
+
+    lab.page.emulate_media(color_scheme="dark")
+    expect(lab.page.locator(".stApp")).to_have_css("color-scheme", "dark")
+    assert violations(lab.settle()) == []
+
+    phone = new_lab(size=(PHONE["width"], PHONE["height"]), reduced_motion="reduce")
+    bar = phone.open("/kmeans?lesson=lab1&task=objective").page.locator(".lab-task")
+    expect(bar).to_be_visible()
+    assert violations(phone) == []
+    bar.get_by_role("button").click()
+    expect(phone.part("task")).to_be_in_viewport()
+    assert violations(phone.settle()) == []
+
+
 def test_axe_sees_a_fault_in_what_we_render(lab):
     lab.open("/digits").page.locator(".transport select").evaluate(
         "speed => ['title', 'aria-label'].forEach(name => speed.removeAttribute(name))"
