@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms.kdtree import KDTree, box_distance, build_tree
+from clustering.algorithms.kdtree import KDTree, box_distance, build_tree, remove_within
 from clustering.arrays import NOISE, Floats, Integers, Mask
 from clustering.kernels import kernel, squared_distances
 from clustering.units import to_working_units
@@ -85,17 +85,13 @@ def _find_cores(tree: KDTree, reach: float, min_samples: int) -> Mask:
 
 @kernel
 def _grow_clusters(tree: KDTree, reach: float, core: Mask) -> tuple[Integers, Integers, Integers]:
-    """Breadth-first growth. Branches with no unclaimed point are skipped, so a wide eps is fast."""
+    """Breadth-first growth. Claimed points leave the tree, so a wide eps is fast."""
     points, columns, rows, spans, lows, highs = tree
     n, first_leaf = len(points), len(spans) // 2
     labels, reached_from = np.full(n, NOISE), np.full(n, NOISE)
     positions, queue = np.empty(n, np.int64), np.empty(n, np.int64)
     for at in range(n):
         positions[rows[at]] = at
-    unclaimed = np.empty(len(spans), np.int64)
-    for node in range(len(spans)):
-        unclaimed[node] = spans[node, 1] - spans[node, 0]
-    claimed = np.zeros(n, np.bool_)
     distances = np.empty(n)
     stack = np.empty(130, np.int64)
     head = tail = cluster = 0
@@ -111,7 +107,7 @@ def _grow_clusters(tree: KDTree, reach: float, core: Mask) -> tuple[Integers, In
             while top:
                 top -= 1
                 node = stack[top]
-                if unclaimed[node] == 0 or box_distance(lows, highs, node, points, at) > reach:
+                if box_distance(lows, highs, node, points, at) > reach:
                     continue
                 if node < first_leaf:
                     stack[top], stack[top + 1] = 2 * node + 1, 2 * node + 2
@@ -120,15 +116,14 @@ def _grow_clusters(tree: KDTree, reach: float, core: Mask) -> tuple[Integers, In
                 start, count, taken = spans[node, 0], spans[node, 1] - spans[node, 0], 0
                 squared_distances(columns, start, count, points, at, distances)
                 for i in range(count):
-                    if (distances[i] <= reach) & ~claimed[start + i]:
-                        claimed[start + i] = True
-                        taken += 1
-                        other = rows[start + i]
-                        if other != seed:
-                            queue[tail], labels[other], reached_from[other] = other, cluster, row
-                            tail += 1
-                while taken and node >= 0:
-                    unclaimed[node] -= taken
-                    node = (node - 1) // 2
+                    taken += distances[i] <= reach
+                if not taken:
+                    continue
+                for i in range(count):
+                    other = rows[start + i]
+                    if distances[i] <= reach and other != seed:
+                        queue[tail], labels[other], reached_from[other] = other, cluster, row
+                        tail += 1
+                remove_within(columns, rows, spans, lows, highs, node, distances, reach)
         cluster += 1
     return labels, queue[:tail].copy(), reached_from

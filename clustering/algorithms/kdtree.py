@@ -86,3 +86,41 @@ def box_distance(lows: Floats, highs: Floats, node: int, points: Floats, at: int
     for j in range(points.shape[1]):
         total += max(lows[node, j] - points[at, j], points[at, j] - highs[node, j], 0.0) ** 2
     return total
+
+
+@kernel
+def remove_within(
+    columns: Floats,
+    rows: Integers,
+    spans: Integers,
+    lows: Floats,
+    highs: Floats,
+    leaf: int,
+    distances: Floats,
+    reach: float,
+) -> None:
+    """Drop a leaf's points whose `distances` are within `reach`, and shrink the boxes above them.
+
+    The rest keep their order. An empty box is infinitely far from everything.
+    """
+    start, count = np.uint64(spans[leaf, 0]), spans[leaf, 1] - spans[leaf, 0]
+    end = start
+    for i in range(count):
+        rows[end] = rows[start + np.uint64(i)]
+        end += np.uint64(distances[i] > reach)
+    spans[leaf, 1] = end
+    for j in range(len(columns)):
+        end, low, high = start, np.inf, -np.inf
+        for i in range(count):
+            columns[j, end] = columns[j, start + np.uint64(i)]
+            end += np.uint64(distances[i] > reach)
+        for at in range(start, end):
+            low, high = min(low, columns[j, at]), max(high, columns[j, at])
+        node = leaf
+        while low != lows[node, j] or high != highs[node, j]:
+            lows[node, j], highs[node, j] = low, high
+            if node == 0:
+                break
+            sibling = node + 1 if node % 2 else node - 1
+            low, high = min(low, lows[sibling, j]), max(high, highs[sibling, j])
+            node = (node - 1) // 2
