@@ -1,4 +1,4 @@
-"""Sharing large work between cores. Our kernels and Arrow release the GIL, so threads are enough."""
+"""Sharing large work between cores. Kernels and Arrow release the GIL, so threads are enough."""
 
 import os
 from collections.abc import Callable, Iterable

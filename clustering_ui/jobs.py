@@ -56,10 +56,8 @@ _LARGE = Pool("large", 1, _yield_to_sliders)
 
 def _pool_for(data: object, slow: bool) -> Pool:
     n_cells = getattr(getattr(data, "values", None), "size", 0)
-    if n_cells > LARGE_CELLS:
-        return _LARGE
     if n_cells > HEAVY_CELLS:
-        return _HEAVY_EXTRAS if slow else _HEAVY
+        return _HEAVY_EXTRAS if slow else _LARGE if n_cells > LARGE_CELLS else _HEAVY
     return _SLOW if slow else _QUICK
 
 

@@ -13,7 +13,7 @@ from clustering.algorithms.hdbscan import hdbscan
 from clustering.algorithms.hierarchy import Hierarchy, hierarchy, needs_all_pairs
 from clustering.algorithms.kmeans import KMeans, kmeans
 from clustering.algorithms.lloyd import assign
-from clustering.algorithms.mixture import gaussian_mixture
+from clustering.algorithms.mixture import Mixture, gaussian_mixture
 from clustering.algorithms.spectral import spectral
 from clustering.arrays import Floats, Integers
 from clustering.sampling import sample_rows
@@ -75,6 +75,14 @@ def _kmeans(points: Floats, k: int, start: str, metric: str, fit_seed: int) -> K
     return kmeans(points, k, metric=metric, seed=fit_seed)
 
 
+def _mixture(points: Floats, n_components: int, covariance: str, fit_seed: int) -> Mixture:
+    """A fit takes seconds at most, since a BIC curve needs ten."""
+    rows = max(5000, 30_000_000 // (points.shape[1] + 8) ** 2)
+    return gaussian_mixture(
+        points, n_components, covariance=covariance, sample_size=rows, seed=fit_seed
+    )
+
+
 def _tree(points: Floats, linkage: str, distance: str) -> Hierarchy:
     return hierarchy(points, linkage, metric=distance)
 
@@ -104,11 +112,7 @@ METHODS = {
         label=lambda tree, n_clusters: tree.cut(n_clusters),
         row_limit=_tree_rows,
     ),
-    "mixture": Method(
-        "Gaussian mixture",
-        ("n_components", "covariance", "fit_seed"),
-        lambda points, fit_seed, **options: gaussian_mixture(points, seed=fit_seed, **options),
-    ),
+    "mixture": Method("Gaussian mixture", ("n_components", "covariance", "fit_seed"), _mixture),
     "hdbscan": Method("HDBSCAN", ("min_cluster_size",), hdbscan, row_limit=_hdbscan_rows),
     "spectral": Method("Spectral", ("k", "n_neighbors"), spectral, row_limit=lambda *_: 3000),
     "affinity": Method(

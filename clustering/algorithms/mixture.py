@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from clustering.algorithms import em
 from clustering.algorithms.kmeans import kmeans_steps
-from clustering.algorithms.mixture_search import EMRun, MixtureSearch, responsibilities
+from clustering.algorithms.mixture_search import EMRun, MixtureSearch
 from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
 from clustering.kernels import as_columns
+from clustering.sampling import sample_rows
 from clustering.threads import in_threads
 from clustering.validation import (
     as_points,
@@ -105,19 +106,28 @@ def gaussian_mixture(
     n_init: int = N_INIT,
     max_iter: int = MAX_ITER,
     tol: float = TOL,
+    sample_size: int | None = None,
     seed: int = 0,
 ) -> Mixture:
-    """Fit a mixture by EM from the best of `n_init` starts. `tol` is a gain per row."""
-    search = _problem(X, covariance)
-    k = cluster_count("n_components", n_components, search.columns.shape[1])
-    run = search.best(
+    """Fit a mixture by EM from the best of `n_init` starts. `tol` is a gain per row.
+
+    With `sample_size`, larger data are fitted on a sample. The labels and the log-likelihood are
+    still those of every row.
+    """
+    search = fitted = _problem(X, covariance)
+    n_rows, notes = search.columns.shape[1], _redundant_columns(search, X)
+    k = cluster_count("n_components", n_components, n_rows)
+    if sample_size is not None and whole_number("sample_size", sample_size, k) < n_rows:
+        fitted = search.only(sample_rows(n_rows, sample_size))
+        notes += (f"Fitted on a sample of {sample_size:,} rows, then applied to all.",)
+    run = fitted.best(
         k,
         whole_number("n_init", n_init, 1),
         whole_number("max_iter", max_iter, 1),
         positive_number("tol", tol, or_zero=True),
         random_source(seed),
     )
-    return _result(search, run, _redundant_columns(search, X), k)
+    return _result(search, run, notes, k)
 
 
 def select_mixture(
@@ -197,7 +207,8 @@ def _redundant_columns(search: MixtureSearch, X: ArrayLike) -> tuple[str, ...]:
 
 def _result(search: MixtureSearch, run: EMRun, notes: tuple[str, ...], asked: int) -> Mixture:
     (d, n_rows), k = search.columns.shape, len(run.model)
-    shares = responsibilities(search.columns, run.model)
+    shares = np.empty((k, n_rows))
+    log_likelihood = em.expect(search.columns, run.model, shares, np.empty(0))
     weights, means, covariances = em.unpack(run.model, d)
     triangle = d * (d + 1) // 2
     shape_parameters = {em.FULL: k * triangle, em.TIED: triangle, em.DIAG: k * d, em.SPHERICAL: k}
@@ -209,7 +220,7 @@ def _result(search: MixtureSearch, run: EMRun, notes: tuple[str, ...], asked: in
         covariances=covariances * np.outer(search.scale, search.scale),
         labels=shares.argmax(axis=0),
         confidence=shares.max(axis=0),
-        log_likelihood=run.log_likelihood - n_rows * float(np.log(search.scale).sum()),
+        log_likelihood=log_likelihood - n_rows * float(np.log(search.scale).sum()),
         n_parameters=k - 1 + k * d + shape_parameters[search.kind],
         n_iter=run.n_iter,
         converged=run.converged,

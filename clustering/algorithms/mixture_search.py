@@ -1,7 +1,7 @@
 """Finding a good Gaussian mixture: scaling, variance floors, starts and restarts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +57,10 @@ class MixtureSearch:
         steps = np.array([rounding_step(column[:, None]) or 0.0 for column in points.T])
         floor = np.maximum(RELATIVE_FLOOR, ROUNDING_FLOOR * (steps / scale) ** 2)
         return cls(columns / spread[:, None], units.restore(middle), scale, floor, kind, unscaled)
+
+    def only(self, rows: Integers) -> "MixtureSearch":
+        """Some of the rows, in the units and under the floors of all."""
+        return replace(self, columns=self.columns[:, rows].copy(), unscaled=self.unscaled[rows])
 
     def starts(self, k: int, n_init: int, random: np.random.Generator) -> Iterator[Floats]:
         """Models made from distinct k-means partitions, of standardised and raw data in turn.

@@ -102,3 +102,18 @@ def test_samples_follow_the_model():
     points, made_by = fit.sample(60_000)
     np.testing.assert_allclose(np.bincount(made_by) / 60_000, fit.weights, atol=0.01)
     np.testing.assert_allclose(np.cov(points[made_by == 0].T), fit.covariances[0], atol=0.2)
+
+
+def test_a_sampled_fit_labels_and_scores_every_row():
+    random = np.random.default_rng(0)
+    truth = random.integers(0, 3, 6000)
+    X = random.normal(size=(6000, 2)) + 12 * truth[:, None]
+    whole, sampled = (
+        clustering.gaussian_mixture(X, 3),
+        clustering.gaussian_mixture(X, 3, sample_size=600),
+    )
+    assert len(set(zip(truth, sampled.labels, strict=True))) == 3
+    assert sampled.log_likelihood == pytest.approx(sampled.evaluate(X)[1].sum())
+    assert 0 < whole.log_likelihood - sampled.log_likelihood < 0.05 * len(X)
+    assert "sample of 600 rows" in sampled.notes[0]
+    assert clustering.gaussian_mixture(X, 3, sample_size=6000).notes == ()
