@@ -49,7 +49,7 @@ def steps() -> None:
             ending=why.evidence if why else None,
         )
     left, right = controls_and_figures("The best fit")
-    table, about = job(mixture_models.component_table, data, run) or (None, "")
+    table, about = job(mixture_models.component_table, data, run) or ("", "")
     left.caption("From several starts, each run to convergence. The Playground shows this fit.")
     left.markdown(for_markdown(about))
     bic_column, sample_column = right.columns(2, gap="medium")
@@ -59,8 +59,8 @@ def steps() -> None:
         chart("bic", mixture_models.bic_view(curves, run), 260, on_gesture=pick_model)
     with sample_column:
         new_points()
-    if table is not None:
-        right.dataframe(table, key="components", alt="Weights, means and covariances")
+    if table:
+        right.html(table)
 
 
 data_picker(classes=False)

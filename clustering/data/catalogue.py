@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -190,5 +191,5 @@ def load_dataset(
     )
     frame = pd.DataFrame(points, columns=["x", "y"][: points.shape[1]])
     if classes is not None:
-        frame["class"] = pd.Categorical.from_codes(classes, list("ABCD")[: classes.max() + 1])
+        frame["class"] = pd.Categorical.from_codes(classes, [*ascii_uppercase[: classes.max() + 1]])
     return Dataset.of(frame, **{"class": "class"})

@@ -128,7 +128,7 @@ _DIGITS: dict[str, Parameter] = {
         "The first centres: the ten rows of lab 1, or rows that the seed picks.",
         "lab",
         per_data=False,
-        options={"lab": "Lab's rows", "random": "Random rows", "spread": "k-means++"},
+        options={"lab": "Lab 1's start", "random": "Random rows", "spread": "k-means++"},
         buttons=True,
     ),
     "digit_fit": Choice(

@@ -21,7 +21,7 @@ from clustering_ui.figures import profiles as figures
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import key_entry
 from clustering_ui.fits import Result, Run, agreement_with_truth, result_of, silhouette_of
-from clustering_ui.text import count
+from clustering_ui.text import count, rounded
 from clustering_ui.views.methods import run_scatter
 
 MOST_CLUSTERS, MOST_LISTED_FEATURES = 20, 200
@@ -207,8 +207,17 @@ def _rows_table(
     )
     numeric = [name for name in analysis.profiles.separation.index if name in data.prepared.numeric]
     for feature in [*numeric, *data.prepared.levels][:EXAMPLE_FEATURES]:
-        table[unused(feature, table)] = data.dataset.frame[feature].iloc[places].to_numpy()
+        table[unused(feature, table)] = [
+            _shortened(cell) for cell in data.dataset.frame[feature].iloc[places].tolist()
+        ]
     return table.astype(str).fillna("–")
+
+
+def _shortened(cell: object) -> object:
+    """A computed number loses its tail of digits. One that somebody could have typed is kept."""
+    if isinstance(cell, float) and rounded(cell, 12) != cell:
+        return round(cell, 3) if abs(cell) >= 1 else rounded(cell, 4)
+    return cell
 
 
 def _two_decimals(values: Floats) -> list[str | None]:

@@ -42,6 +42,15 @@ def test_figures_are_in_original_units():
     assert typical["body_mass_g"].astype(float).tolist() == rows["body_mass_g"].tolist()
 
 
+def test_typical_rows_of_generated_data_have_few_digits():
+    data = built_in("blobs", None, None, None)
+    analysis = views.analysis_of(data, run_on(data, "kmeans"), False)
+    typical = views.typical_table(data, analysis, {})
+    exact = data.dataset.frame["x"].iloc[typical["Row"].astype(int) - 1]
+    np.testing.assert_allclose(typical["x"].astype(float), exact, atol=5e-4)
+    assert typical["x"].str.len().max() <= 9
+
+
 def test_nothing_comes_of_secret_classes():
     report = without_plotly(
         as_report(Subject(PENGUINS, run_on(PENGUINS, "kmeans"), {}, None, False))

@@ -1,7 +1,6 @@
 """The best mixture: its parameters, its rivals by BIC, and new points drawn from it."""
 
 import numpy as np
-import pandas as pd
 
 from clustering.algorithms.mixture import COVARIANCES, Mixture
 from clustering.arrays import Floats
@@ -14,6 +13,7 @@ from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import Cloud, cluster_key
 from clustering_ui.fits import Run, result_of
+from clustering_ui.html_tables import scrolling, table_html
 from clustering_ui.text import count, number
 from clustering_ui.views.methods import information_criteria
 
@@ -63,8 +63,8 @@ def unpack_choice(packed: int) -> tuple[int, str]:
 
 
 @cached
-def component_table(data: Data, run: Run) -> tuple[pd.DataFrame, str]:
-    """The best fit's parameters, and a sentence about that fit."""
+def component_table(data: Data, run: Run) -> tuple[str, str]:
+    """The best fit's parameters as HTML, and a sentence about that fit."""
     result = result_of(data, run)
     fit: Mixture = result.model.result
     names = data.prepared.features[:TABLE_FEATURES]
@@ -75,7 +75,11 @@ def component_table(data: Data, run: Run) -> tuple[pd.DataFrame, str]:
         columns[f"var {names[i]}" if i == j else f"cov {names[i]}, {names[j]}"] = fit.covariances[
             :, i, j
         ]
-    table = pd.DataFrame(columns, pd.Index(result.numbers + 1, name="component")).sort_index()
+    rows = [
+        [str(result.numbers[c] + 1), *(number(values[c]) for values in columns.values())]
+        for c in np.argsort(result.numbers)
+    ]
+    table = table_html(["component", *columns], rows)
     parts = [
         f"Log-likelihood {number(fit.log_likelihood)},",
         f"BIC {number(fit.bic)}, AIC {number(fit.aic)}.",
@@ -85,7 +89,8 @@ def component_table(data: Data, run: Run) -> tuple[pd.DataFrame, str]:
     )
     if len(names) < len(data.prepared.features):
         parts.append(f"The first {len(names)} features are listed.")
-    return table, " ".join([*parts, *fit.notes])
+    box = scrolling("Weights, means and covariances", table)
+    return f'<section class="listing">{box}</section>', " ".join([*parts, *fit.notes])
 
 
 @cached
@@ -104,5 +109,5 @@ def new_points_view(data: Data, run: Run, n_points: int) -> Figure:
     picture = cloud.figure(traces, cluster_key(result.numbers)).adding(
         shapes=ellipses(data, fit, result.numbers)
     )
-    caption = f"{n_points:,} points that were never in the data. A good model's look like it."
+    caption = f"{n_points:,} points drawn from the model. If it is good, they look like the data."
     return picture.but(title="New points from the best fit", caption=caption, notes=())
