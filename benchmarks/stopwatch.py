@@ -10,22 +10,21 @@ import psutil
 from tests.browser import ROOT, serve
 
 # A chart counts as redrawn when Plotly holds new figure data for it; then one more frame is
-# awaited so that painting is included.
+# awaited so that painting is included. Polling would add frames of its own, or miss one.
 WATCH = """([selector, every]) => {
     const graphs = () => [...document.querySelectorAll(selector)];
     const stamp = graph => graph._fullLayout?.meta ?? graph._fullData;
     const before = graphs().map(stamp);
+    const changed = (graph, i) => stamp(graph) && stamp(graph) !== before[i];
     window.redrawn = new Promise(resolve => addEventListener("keydown", ({ timeStamp }) => {
-        const check = () => {
-            const now = graphs();
-            const changed = (graph, i) => stamp(graph) && stamp(graph) !== before[i];
-            const all = now.length === before.length && now.every(changed);
-            const done = every ? all : now.some(changed);
-            if (!done && !every && performance.now() - timeStamp > 2000) return resolve(Infinity);
-            if (!done) return setTimeout(check, 2);
+        const watcher = new MutationObserver(() => {
+            const now = graphs(), all = now.length === before.length && now.every(changed);
+            if (!(every ? all : now.some(changed))) return;
+            watcher.disconnect();
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
-        };
-        check();
+        });
+        watcher.observe(document.body, { childList: true, subtree: true });
+        if (!every) setTimeout(resolve, 4000, Infinity);
     }, { once: true, capture: true }));
 }"""
 

@@ -21,6 +21,7 @@ Value = TypeVar("Value")
 
 # How long one rerun waits for its jobs, in seconds, before it shows what it has and polls.
 PATIENCE = 0.3
+# A panel's slow jobs share this, however many there are.
 SLOW_JOB_PATIENCE = 0.015
 
 
@@ -28,6 +29,7 @@ SLOW_JOB_PATIENCE = 0.015
 class _Scope:
     name: str
     deadline: float
+    slow_patience: float = SLOW_JOB_PATIENCE
     waiting: bool = False
     busy: bool = False
 
@@ -105,10 +107,11 @@ def job(
     """
     here = _scope.get()
     assert here is not None, "Jobs run inside a page or a panel."
-    patience = max(0.0, here.deadline - time.monotonic())
-    patience = min(patience, SLOW_JOB_PATIENCE) if slow else patience
+    asked = time.monotonic()
+    patience = max(0.0, min(here.deadline - asked, here.slow_patience if slow else PATIENCE))
     place = state.current().slots[f"{here.name}/{function.__qualname__}/{slot}"]
     here.waiting |= not place.request(function, arguments, patience, slow)
+    here.slow_patience -= slow * (time.monotonic() - asked)
     here.busy |= place.turned_away
     latest: Value | None = place.latest
     return latest

@@ -17,10 +17,11 @@ Gesture = dict[str, Any]
 Listener = Callable[[Gesture], None]
 
 _LOADER = """
+let loaded;
 export default async function (component) {
   component.parentElement.newest = component;
-  const loader = new URL(component.data.loader, location.href);
-  return (await import(loader)).default(component);
+  loaded ??= await import(new URL(component.data.loader, location.href));
+  return loaded.default(component);
 }
 """
 
@@ -39,7 +40,8 @@ def mount(
     """`props` must be plain JSON: one NumPy scalar makes Streamlit send the lot as a string."""
 
     def hear() -> None:
-        gesture = st.session_state[key]["gesture"]
+        # The rerun before may have removed the component while its gesture was on the way.
+        gesture = st.session_state.get(key, {}).get("gesture")
         if listener and isinstance(gesture, dict):
             tab = state.current()
             tab.last_gesture, tab.dragging = gesture.get("id"), not gesture.get("settled", True)

@@ -33,8 +33,8 @@ def ring(x: float, y: float, name: str) -> Trace:
         "type": "scatter",
         "mode": "markers",
         "name": name,
-        "x": [x],
-        "y": [y],
+        "x": np.array([x]),
+        "y": np.array([y]),
         "marker": {"symbol": "circle-open", "size": 15, "line": {"width": 2}},
         "hoverinfo": "skip",
     }

@@ -11,11 +11,11 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from streamlit import net_util
-from streamlit.runtime import Runtime
+from streamlit.runtime import Runtime, websocket_session_manager
 from threadpoolctl import threadpool_limits
 
 from clustering_ui import cache, errors
-from clustering_ui.serving import assets, memory
+from clustering_ui.serving import answers, assets, memory
 from clustering_ui.warm_up import compile_kernels
 
 TIDY_SECONDS = 5
@@ -78,6 +78,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # full collections, each of which stalls the whole class.
     gc.set_threshold(20_000, 20, 50)
     _send_without_delay()
+    websocket_session_manager.AppSession = answers.Session  # type: ignore[attr-defined]
     errors.keep_data_out_of_logs()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     threading.Thread(target=assets.compressed, args=[assets.PLOTLY], daemon=True).start()

@@ -158,3 +158,13 @@ def test_a_malformed_gesture_leaves_the_page_standing(server):
         assert (tab.alerts, "k=4" in tab.query) == ([], True)
 
     in_a_tab(server, journey)
+
+
+def test_a_gesture_from_a_control_that_has_just_gone_is_ignored(server):
+    async def journey(tab):
+        await sweeps.visit(tab, "/digits", digit_k=11)
+        await tab.slide("digit_k", 10)
+        await tab.slide("fit_seed", 5)
+        assert (tab.alerts, "fit_seed" in tab.query) == ([], False)
+
+    in_a_tab(server, journey)

@@ -5,13 +5,17 @@ import { answered } from "./gestures.js";
 import { Plot } from "./plot.js";
 
 const UNSEEN_DELAY_MS = 250;
+const SEEN_SHARE = 0.5;
 
 export default class Chart {
   constructor(host, send) {
     this.plot = new Plot(host, send);
     this.decode = decoder();
     this.host = host;
-    this.watcher = new IntersectionObserver((seen) => (this.unseen = !seen.at(-1).isIntersecting));
+    this.watcher = new IntersectionObserver(
+      (seen) => (this.unseen = seen.at(-1).intersectionRatio < SEEN_SHARE),
+      { threshold: SEEN_SHARE },
+    );
     this.watcher.observe(host);
   }
 
@@ -20,7 +24,7 @@ export default class Chart {
     const turn = (this.turn = {});
     this.host.dataset.loading = true;
     await answered();
-    // Those off the screen wait for a pause, so that they never slow down the ones being watched.
+    // Those mostly off the screen wait for a pause, so as not to slow down the ones being watched.
     if (this.unseen && figure !== this.encoded) {
       await new Promise((resolve) => setTimeout(resolve, this.encoded ? UNSEEN_DELAY_MS : 0));
       if (this.turn !== turn) return;

@@ -37,6 +37,14 @@ export function decoder() {
   };
 }
 
+/** `source[groups == group]`, several times faster than `filter` on a typed array. */
+function pick(source, groups, group) {
+  const picked = new source.constructor(source.length);
+  let count = 0;
+  for (let i = 0; i < source.length; i++) if (groups[i] === group) picked[count++] = source[i];
+  return picked.slice(0, count);
+}
+
 /** Fills in the references in any part of a decoded value. */
 function resolver(arrays) {
   const resolve = (item) => {
@@ -45,7 +53,7 @@ function resolver(arrays) {
     if ("$array" in item) return arrays[item.$array];
     if ("$pick" in item) {
       const [source, groups, group] = item.$pick;
-      return arrays[source].filter((_, i) => arrays[groups][i] === group);
+      return pick(arrays[source], arrays[groups], group);
     }
     return Object.fromEntries(Object.entries(item).map(([name, part]) => [name, resolve(part)]));
   };

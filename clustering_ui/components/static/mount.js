@@ -4,9 +4,11 @@
 import { sender } from "./gestures.js";
 
 const mounted = new WeakMap();
+// Importing even a loaded module takes a turn of the event loop, and a frame may come in between.
+const views = {};
 
 export default async function mount({ data: { module }, parentElement }) {
-  const { default: View } = await import(`./${module}.js`);
+  const View = views[module] ??= (await import(`./${module}.js`)).default;
   // Calls that waited for a module may resume in any order, so each shows the newest data.
   const { data, setTriggerValue } = parentElement.newest;
   if (!parentElement.isConnected) return;

@@ -148,37 +148,35 @@ export class Plot {
     this.root.dataset.draws = Number(this.root.dataset.draws ?? 0) + 1;
   }
 
+  /** Plotly's config if it has changed. Given none, Plotly keeps the last without comparing. */
   config() {
     const tools = [
       "zoom2d",
       "pan2d",
       ...(this.options.gestures.includes("select") ? ["lasso2d"] : []),
     ];
-    // The same object each time: a changed config makes Plotly rebuild the whole plot.
-    if (this.tools !== String(tools)) {
-      this.tools = String(tools);
-      const save = (format, icon) => ({
-        name: format,
-        title: `Save as ${format.toUpperCase()}`,
-        icon: window.Plotly.Icons[icon],
-        click: () => this.save(format),
-      });
-      const reset = {
-        name: "reset",
-        title: "Reset view",
-        icon: window.Plotly.Icons.home,
-        click: () => this.zoomTo(null),
-      };
-      this.settings = {
-        displaylogo: false,
-        showSendToCloud: false,
-        showTips: false,
-        plotGlPixelRatio: Math.min(2, window.devicePixelRatio),
-        doubleClick: false,
-        modeBarButtons: [[...tools, reset, save("png", "camera"), save("svg", "disk")]],
-      };
-    }
-    return this.settings;
+    if (this.tools === String(tools)) return undefined;
+    this.tools = String(tools);
+    const save = (format, icon) => ({
+      name: format,
+      title: `Save as ${format.toUpperCase()}`,
+      icon: window.Plotly.Icons[icon],
+      click: () => this.save(format),
+    });
+    const reset = {
+      name: "reset",
+      title: "Reset view",
+      icon: window.Plotly.Icons.home,
+      click: () => this.zoomTo(null),
+    };
+    return {
+      displaylogo: false,
+      showSendToCloud: false,
+      showTips: false,
+      plotGlPixelRatio: Math.min(2, window.devicePixelRatio),
+      doubleClick: false,
+      modeBarButtons: [[...tools, reset, save("png", "camera"), save("svg", "disk")]],
+    };
   }
 
   save(format) {

@@ -1,0 +1,61 @@
+"""Sending the answer to a gesture so that the browser draws it soonest.
+
+Streamlit's browser side renders the whole page again for each handful of a rerun's messages,
+which takes longer than the rerun. So a gesture's elements go in one piece, the page is not marked
+as running, and the word that the rerun is over follows once the figures have a head start.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunner, ScriptRunnerEvent
+
+HEAD_START_SECONDS = 0.03
+CLOSING = {"page_info_changed", "script_finished", "session_status_changed"}
+
+
+class Session(AppSession):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        self._answers_gesture = False
+        self._held: WeakKeyDictionary[ScriptRunner, list[Callable[[], None]]] = WeakKeyDictionary()
+        self._closing: list[ForwardMsg] = []
+        super().__init__(*arguments, **keywords)
+
+    def request_rerun(self, client_state: ClientState | None) -> None:
+        # Only components send this kind of trigger.
+        widgets = client_state.widget_states.widgets if client_state else ()
+        self._answers_gesture = any(widget.HasField("json_trigger_value") for widget in widgets)
+        self._close()
+        super().request_rerun(client_state)
+
+    def _on_scriptrunner_event(  # type: ignore[override]
+        self, sender: ScriptRunner, event: ScriptRunnerEvent, **details: Any
+    ) -> None:
+        """Runs on the script's thread. A run always ends with an event that is not a message."""
+        handle = partial(self._handle_scriptrunner_event_on_event_loop, sender, event, **details)
+        self._held.setdefault(sender, []).append(handle)
+        if not (self._answers_gesture and event == ScriptRunnerEvent.ENQUEUE_FORWARD_MSG):
+            self._call_soon_on_event_loop(partial(_call_each, self._held.pop(sender)))
+
+    def _enqueue_forward_msg(self, msg: ForwardMsg) -> None:
+        if not (self._answers_gesture and msg.WhichOneof("type") in CLOSING):
+            self._close()
+            super()._enqueue_forward_msg(msg)
+        elif not msg.session_status_changed.script_is_running:
+            if not self._closing:
+                self._event_loop.call_later(HEAD_START_SECONDS, self._close)
+            self._closing.append(msg)
+
+    def _close(self) -> None:
+        while self._closing:
+            super()._enqueue_forward_msg(self._closing.pop(0))
+
+
+def _call_each(functions: list[Callable[[], None]]) -> None:
+    for function in functions:
+        function()
