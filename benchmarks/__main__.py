@@ -10,6 +10,7 @@ ALL = [
     "classroom",
     "start_up",
     "kernels",
+    "supporting",
     "reading",
     "quantizing",
     "growth",

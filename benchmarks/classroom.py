@@ -47,7 +47,7 @@ async def study(tab, slider, plain, source):
             await tab.slide(slider, value)
             await tab.settle()
         assert not tab.alerts, tab.alerts
-        waits.append(time.perf_counter() - due)
+        waits.append(tab.last_element_at - due)
         due += PERIOD
     return waits
 

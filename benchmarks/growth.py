@@ -1,15 +1,13 @@
 """Each public function at a usual size and at ten times that: its time, and its peak memory."""
 
-import io
 import tracemalloc
 
-import numpy as np
 import pandas as pd
-from PIL import Image
 
 import clustering as lab
-from benchmarks.kernels import blobs
+from benchmarks.inputs import blobs, pixels, png
 from benchmarks.timing import heading, ms, row, timed
+from clustering.algorithms.mixture import random_components
 from clustering.data.dataset import Dataset
 from clustering_ui.warm_up import compile_kernels
 
@@ -26,14 +24,12 @@ def table(n):
     return (pd.DataFrame(blobs(n, 10, 4)).add_prefix("x"),)
 
 
-def pixels(n):
-    rows = np.clip(128 + 10 * blobs(n, 3, 20), 0, 255).astype(np.uint8)
-    return (rows.reshape(-1, 100, 3),)
+def column(n):
+    return (blobs(n, 1, 4)[:, 0],)
 
 
-def png(n):
-    Image.fromarray(*pixels(n)).save(file := io.BytesIO(), "PNG")
-    return (file.getvalue(),)
+def started(n):
+    return *points(n), random_components(*points(n), 4)
 
 
 # Name, usual rows, how its work must grow, its input, and the call.
@@ -42,15 +38,24 @@ CALLS = [
     ("kmeans_steps", 10_000, "n", points, lambda X: lab.kmeans_steps(X, 8)),
     ("dbscan", 10_000, "n log n", points, lambda X: lab.dbscan(X, 0.3, 10)),
     ("k_distances", 10_000, "n log n", points, lambda X: lab.k_distances(X, 10)),
-    ("sweep_eps", 10_000, "n²", points, lambda X: lab.sweep_eps(X, 10)),
-    ("hdbscan", 10_000, "n²", points, lab.hdbscan),
+    ("sweep_eps", 10_000, "n √n", points, lambda X: lab.sweep_eps(X, 10)),
+    ("hdbscan", 10_000, "n √n", points, lab.hdbscan),
     ("hierarchy", 2000, "n²", points, lab.hierarchy),
     ("gaussian_mixture", 10_000, "n", points, lambda X: lab.gaussian_mixture(X, 4)),
+    ("mixture_steps", 10_000, "n", started, lambda *a: list(lab.mixture_steps(*a, max_iter=10))),
     ("select_mixture", 2000, "n", points, lambda X: lab.select_mixture(X, 9)),
     ("silhouette", 10_000, "n²", labelled, lab.silhouette),
     ("internal_scores", 2000, "n²", labelled, lab.internal_scores),
     ("label_scores", 10_000, "n", labelled, lambda X, y: lab.label_scores(X[:, 0] > 0, y)),
     ("gap_statistic", 500, "n", points, lambda X: lab.gap_statistic(X, 10)),
+    ("sweep_k", 2000, "n", points, lambda X: lab.sweep_k(X, 10)),
+    (
+        "cluster_stability",
+        500,
+        "n",
+        lambda n: (lab.sweep_k(*points(n), 10),),
+        lab.cluster_stability,
+    ),
     ("choose_k", 500, "n²", points, lambda X: lab.choose_k(X, 10)),
     (
         "kernel_density",
@@ -59,6 +64,9 @@ CALLS = [
         points,
         lambda X: lab.kernel_density(X[:, 0]).density(X[:200, 0]),
     ),
+    ("plant_outliers", 10_000, "n", column, lambda x: lab.plant_outliers(x, 20, 10)),
+    ("flag_outliers", 10_000, "n", column, lambda x: lab.flag_outliers(x, quantile=0.01)),
+    ("load_dataset", 10_000, "n", lambda n: (n,), lambda n: lab.load_dataset("moons", n=n)),
     ("prepare", 10_000, "n", table, lambda frame: lab.prepare(Dataset.of(frame))),
     (
         "profile_clusters",
@@ -74,8 +82,8 @@ CALLS = [
         lambda n: (table(n)[0].to_csv().encode(),),
         lambda b: lab.read_table(b, "t.csv"),
     ),
-    ("read_image", 300_000, "n", png, lab.read_image),
-    ("quantize", 300_000, "n", pixels, lambda image: lab.quantize(image, 16)),
+    ("read_image", 300_000, "n", lambda n: (png(n),), lab.read_image),
+    ("quantize", 300_000, "n", lambda n: (pixels(n),), lambda image: lab.quantize(image, 16)),
 ]
 
 
@@ -89,6 +97,8 @@ def measure(call, arguments):
 
 
 def main():
+    untimed = {name for name in lab.__all__ if name.islower()} - {call[0] for call in CALLS}
+    assert not untimed, untimed
     compile_kernels()
     heading(
         "Function", "Rows", "Time", "At 10× the rows", "Work grows as", "Time grew", "Memory grew"

@@ -4,37 +4,25 @@ import sys
 
 import numpy as np
 from dbscan import DBSCAN as grid_dbscan
+from hdbscan import HDBSCAN as BoruvkaHDBSCAN
 from scipy.cluster.hierarchy import linkage
 from sklearn.cluster import DBSCAN, HDBSCAN, KMeans
-from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.mixture import GaussianMixture
 
 import clustering
-from benchmarks.timing import race, race_heading
-from clustering_ui.warm_up import compile_kernels
-
-SKLEARN = "scikit-learn"
-
-
-def blobs(n, d, centers=10, spread=1.0):
-    return make_blobs(n, d, centers=centers, cluster_std=spread, random_state=7)[0]
-
-
-def uniform(n, d):
-    return np.random.default_rng(7).random((n, d))
-
-
-def shape(X, kind):
-    return f"{len(X):,} × {X.shape[1]} {kind}"
+from benchmarks.inputs import blobs, shape, uniform
+from benchmarks.timing import SKLEARN, no_higher, race, run_races, same
 
 
 def inertias(ours, theirs):
-    return f"inertia {ours.inertia / theirs.inertia_ - 1:+.2%}"
+    return no_higher("inertia", 1e-3)(ours.inertia, theirs.inertia_)
 
 
 def agreement(ours, theirs):
-    return f"ARI {adjusted_rand_score(ours.labels, theirs):.3f}"
+    """Peers give a border point, or one at a tied distance, to either side."""
+    ari = adjusted_rand_score(ours.labels, theirs)
+    return f"ARI {ari:.3f}", ari > 0.97
 
 
 def lloyd():
@@ -79,15 +67,21 @@ def silhouette():
             SKLEARN,
             lambda X=X, labels=labels: silhouette_score(X, labels),
             lambda X=X, labels=labels: clustering.silhouette(X, labels).mean,
-            lambda ours, theirs: f"differ by {abs(ours - theirs):.0e}",
+            same,
         )
 
 
 def dbscan():
     large = blobs(100_000, 2)
-    for X, eps in [(large, 0.3), (blobs(20_000, 10), 2.2), (blobs(10_000, 64), 9.5)]:
+    for X, eps, kind in [
+        (blobs(1500, 2), 0.5, "blobs"),
+        (large, 0.3, "blobs"),
+        (blobs(20_000, 10), 2.2, "blobs"),
+        (uniform(20_000, 10), 0.55, "uniform"),
+        (blobs(10_000, 64), 9.5, "blobs"),
+    ]:
         race(
-            f"DBSCAN, eps {eps}, {shape(X, 'blobs')}",
+            f"DBSCAN, eps {eps}, {shape(X, kind)}",
             SKLEARN,
             lambda X=X, eps=eps: DBSCAN(eps, min_samples=10).fit(X).labels_,
             lambda X=X, eps=eps: clustering.dbscan(X, eps, 10),
@@ -103,7 +97,7 @@ def dbscan():
 
 
 def hdbscan():
-    for X in [blobs(20_000, 2), blobs(5000, 10), blobs(3000, 64)]:
+    for X in [blobs(1500, 2), blobs(20_000, 2), blobs(5000, 10), blobs(3000, 64)]:
         race(
             f"HDBSCAN, {shape(X, 'blobs')}",
             SKLEARN,
@@ -111,16 +105,25 @@ def hdbscan():
             lambda X=X: clustering.hdbscan(X),
             agreement,
         )
+    large = blobs(100_000, 2)
+    race(
+        f"HDBSCAN, {shape(large, 'blobs')}",
+        "`hdbscan` package",
+        # The package leaves the point itself out of min_samples.
+        lambda: BoruvkaHDBSCAN(15, 14).fit(large).labels_,
+        lambda: clustering.hdbscan(large),
+        agreement,
+    )
 
 
 def ward():
-    for X in [blobs(10_000, 2), blobs(5000, 64)]:
+    for X in [blobs(500, 2), blobs(10_000, 2), blobs(5000, 64)]:
         race(
             f"Ward, {shape(X, 'blobs')}",
             "SciPy",
             lambda X=X: linkage(X, "ward")[:, 2],
             lambda X=X: clustering.hierarchy(X).heights,
-            lambda ours, theirs: f"heights differ by {np.abs(ours - theirs).max():.0e}",
+            same,
         )
 
 
@@ -136,7 +139,7 @@ def mixtures():
             "`GaussianMixture(tol=1e-6)`",
             lambda X=X: peer(X),
             lambda X=X: clustering.select_mixture(X, 9).best.bic,
-            lambda ours, theirs: f"best BIC {ours - theirs:+.1f}",
+            no_higher("best BIC", 1e-5),
         )
 
 
@@ -155,20 +158,10 @@ def gap():
             "`KMeans(n_init=10)` loop",
             lambda X=X: peer(X),
             lambda X=X: clustering.gap_statistic(X, 10).gap,
-            lambda ours, theirs: f"gaps differ by {np.abs(ours - theirs).max():.2f}",
+            # The two draw different reference samples.
+            lambda ours, theirs: same(ours, theirs, 0.1),
         )
 
 
-RACES = [lloyd, kmeans, silhouette, dbscan, hdbscan, ward, mixtures, gap]
-
-
-def main(names=()):
-    compile_kernels()
-    race_heading()
-    for run in RACES:
-        if not names or run.__name__ in names:
-            run()
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    run_races([lloyd, kmeans, silhouette, dbscan, hdbscan, ward, mixtures, gap], sys.argv[1:])

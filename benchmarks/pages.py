@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 from sklearn.datasets import load_sample_image
 
-from benchmarks.kernels import blobs
+from benchmarks.inputs import blobs
 from benchmarks.stopwatch import time_presses, wait_until_quiet
 from benchmarks.timing import heading, ms, row
 from clustering_ui.parameters import PARAMETERS, base_slug
@@ -30,7 +30,9 @@ EXTRAS = [
     "/hierarchical?cut=height",
 ]
 DATA_SLIDERS = {"n", "noise", "seed"}
-PRESSES = 3
+PRESSES = 5
+LARGE = "data=anisotropic&n=20000"
+OWN_DATA = ("/lessons", "/image", "/digits")
 
 
 def time_opening(lab, path):
@@ -93,8 +95,16 @@ async def time_other_controls(url, path):
             value = other_value(element, PARAMETERS[base_slug(slug)])
             await tab.set_widget(f"control-{slug}", **value)
             await tab.settle()
-            timings[slug] = time.perf_counter() - start
+            timings[slug] = tab.last_element_at - start
     return timings
+
+
+def on_large_data(paths):
+    return [f"{p}{'&' if '?' in p else '?'}{LARGE}" for p in paths if not p.startswith(OWN_DATA)]
+
+
+def listed(timings):
+    return ", ".join(f"`{name}` {ms(seconds)}" for name, seconds in timings.items())
 
 
 def main(paths=(*PATHS, *EXTRAS)):
@@ -110,14 +120,19 @@ def main(paths=(*PATHS, *EXTRAS)):
                 base = base or {"opening": opening, "k": sliders["k"]}
                 cells = [f"`{name}` {ms(s)} ({s / base['k']:.1f})" for name, s in sliders.items()]
                 row(f"`{path}`", ms(opening), f"{opening / base['opening']:.1f}", ", ".join(cells))
-            heading("Page", "Uploaded", "Sliders: key press to redraw")
+            heading("Page", "Large input", "Sliders: key press to redraw")
+            for link in on_large_data(dict.fromkeys(("/", *paths))):
+                skip = () if link.startswith("/?") else DATA_SLIDERS
+                sliders = dict(time_sliders(lab.open(link), server, skip))
+                row(f"`{link.removesuffix(LARGE)[:-1]}`", "20,000 points", listed(sliders))
             for path, about, name, content in large_files():
                 sliders = dict(time_sliders(lab.open(path).upload(name, content), server, ()))
-                row(f"`{path}`", about, ", ".join(f"`{n}` {ms(s)}" for n, s in sliders.items()))
-        heading("Page", "Other controls: the server's time until every figure is ready")
+                row(f"`{path}`", about, listed(sliders))
+        heading("Page", "Other controls, on default data", "On 20,000 points")
         for path in (path for path in paths if "?" not in path):
-            timings = asyncio.run(time_other_controls(server.url, path))
-            row(f"`{path}`", ", ".join(f"`{slug}` {ms(s)}" for slug, s in timings.items()))
+            links = [path, *on_large_data([path])]
+            cells = [listed(asyncio.run(time_other_controls(server.url, link))) for link in links]
+            row(f"`{path}`", *cells, *[""] * (2 - len(cells)))
 
 
 if __name__ == "__main__":

@@ -10,13 +10,13 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import load_sample_image
 
 import clustering
-from benchmarks.timing import race, race_heading
+from benchmarks.timing import no_higher, race, run_races
 
 COLOR_COUNTS = (16, 64)
 
 
 def errors(ours, their_mse):
-    return f"MSE {ours.mse:.1f} against {their_mse:.1f} ({ours.mse / their_mse - 1:+.1%})"
+    return no_higher(f"MSE {ours.mse:.1f},", 0.01)(ours.mse, their_mse)
 
 
 def against_libimagequant(work, pixels, n_colors):
@@ -51,12 +51,10 @@ def against_scikit_learn(work, pixels, n_colors):
     )
 
 
-def main(paths=()):
+def photographs():
     photos = {name: load_sample_image(name) for name in ("china.jpg", "flower.jpg")}
-    for path in map(Path, paths):
+    for path in map(Path, sys.argv[1:]):
         photos[path.name] = clustering.read_image(path.read_bytes())[..., :3].copy()
-    clustering.quantize(photos["china.jpg"], 2)
-    race_heading()
     for name, pixels in photos.items():
         for n_colors in COLOR_COUNTS:
             work = f"{name}, {pixels.shape[1]:,} × {pixels.shape[0]:,}, {n_colors} colours"
@@ -65,4 +63,4 @@ def main(paths=()):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    run_races([photographs])

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import race, race_heading
+from benchmarks.timing import race, run_races, same
 from clustering import read_table
 
 SHAPE = (100_000, 20)
@@ -17,16 +17,15 @@ def as_csv(values):
 
 
 def difference(ours, theirs):
-    return f"largest difference {np.abs(ours.frame.to_numpy() - theirs.to_numpy()).max():.0e}"
+    return same(ours.frame.to_numpy(), theirs.to_numpy())
 
 
-def main():
+def tables():
     random = np.random.default_rng(7)
     files = {
         "floats": as_csv(random.normal(size=SHAPE)),
         "short integers": as_csv(random.integers(0, 100, SHAPE)),
     }
-    race_heading()
     for kind, content in files.items():
         race(
             f"Read a CSV of {SHAPE[0]:,} × {SHAPE[1]} {kind}",
@@ -38,4 +37,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    run_races([tables])

@@ -32,6 +32,8 @@ def time_start(browser, server, *selectors):
 
 
 def main():
+    # Without bytecode files, as some installers leave it, compiling imports would swamp the rest.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     heading("Start", "First picture or progress message", "Last scatter")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as empty:
         browser, either = launch(playwright), f"{PICTURE}, {PROGRESS}"
@@ -41,7 +43,7 @@ def main():
             "Ours, nothing compiled": lambda: serve(env=os.environ | {"NUMBA_CACHE_DIR": empty}),
         }
         for name, server in starts.items():
-            repeats = 1 if "nothing" in name else 3
+            repeats = 1 if "nothing" in name else 5
             runs = [time_start(browser, server(), either, LAST_SCATTER) for _ in range(repeats)]
             row(name, *map(ms, sorted(runs)[repeats // 2]))
 

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -166,6 +167,7 @@ class Tab:
                 return message
 
     def _keep(self, message):
+        self.last_element_at = time.perf_counter()
         kind = message.delta.new_element.WhichOneof("type")
         proto = getattr(message.delta.new_element, kind)
         if kind in ("alert", "exception"):
