@@ -110,7 +110,7 @@ def hdbscan():
         f"HDBSCAN, {shape(large, 'blobs')}",
         "`hdbscan` package",
         # The package leaves the point itself out of min_samples.
-        lambda: BoruvkaHDBSCAN(15, 14).fit(large).labels_,
+        lambda: BoruvkaHDBSCAN(15, 14, approx_min_span_tree=False).fit(large).labels_,
         lambda: clustering.hdbscan(large),
         agreement,
     )

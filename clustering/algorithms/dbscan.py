@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.algorithms.kdtree import KDTree, box_distance, build_tree, remove_within
+from clustering.algorithms.neighbours import have_neighbours
 from clustering.arrays import NOISE, Floats, Integers, Mask
 from clustering.kernels import kernel, squared_distances
 from clustering.units import to_working_units
@@ -37,9 +38,8 @@ def dbscan(X: ArrayLike, eps: float, min_samples: int) -> DBSCAN:
     points, units = to_working_units(as_points(X))
     radius = min(positive_number("eps", eps) / units.step * EPS_SLACK, 1e150)
     min_samples = min(whole_number("min_samples", min_samples, 1), len(points) + 1)
-    # Boxes prune less in many dimensions, where long vectorised leaves do better.
-    tree = build_tree(points, leaf_size=min(512, 24 * points.shape[1]))
-    core = _find_cores(tree, radius**2, min_samples)
+    tree = build_tree(points)
+    core = have_neighbours(tree, min_samples, radius**2)
     labels, order, reached_from = _grow_clusters(tree, radius**2, core)
     return DBSCAN(labels, core, order, reached_from)
 
@@ -50,37 +50,6 @@ def neighbours_of(points: Floats, row: int, eps: float) -> Integers:
     # The slack allows for values, such as timestamps, that are large beside eps.
     reach = EPS_SLACK + 4 * np.spacing(np.abs(points[row]).max()) / eps
     return np.flatnonzero(np.einsum("ij,ij->i", offsets, offsets) <= reach**2)
-
-
-@kernel
-def _find_cores(tree: KDTree, reach: float, min_samples: int) -> Mask:
-    points, columns, rows, spans, lows, highs = tree
-    first_leaf = len(spans) // 2
-    core = np.zeros(len(points), np.bool_)
-    distances = np.empty(len(points))
-    stack = np.empty(130, np.int64)
-    for leaf in range(first_leaf, len(spans)):
-        for at in range(spans[leaf, 0], spans[leaf, 1]):
-            # Search outwards from the point's own leaf, which usually settles the matter.
-            found, searched, stack[0], top = 0, leaf, leaf, 1
-            while found < min_samples and (top or searched):
-                if top == 0:
-                    stack[0], top = searched + 1 if searched % 2 else searched - 1, 1
-                    searched = (searched - 1) // 2
-                top -= 1
-                node = stack[top]
-                if box_distance(lows, highs, node, points, at) > reach:
-                    continue
-                if node < first_leaf:
-                    stack[top], stack[top + 1] = 2 * node + 1, 2 * node + 2
-                    top += 2
-                    continue
-                count = spans[node, 1] - spans[node, 0]
-                squared_distances(columns, spans[node, 0], count, points, at, distances)
-                for i in range(count):
-                    found += distances[i] <= reach
-            core[rows[at]] = found >= min_samples
-    return core
 
 
 @kernel

@@ -22,7 +22,9 @@ class KDTree(NamedTuple):
     highs: Floats
 
 
-def build_tree(points: Floats, leaf_size: int) -> KDTree:
+def build_tree(points: Floats, leaf_size: int | None = None) -> KDTree:
+    # Boxes prune less in many dimensions, where long vectorised leaves do better.
+    leaf_size = leaf_size or min(512, 24 * points.shape[1])
     depth = max(0, (len(points) - 1) // leaf_size).bit_length()
     rows, spans, lows, highs = _split(points, 2 ** (depth + 1) - 1)
     ordered = points[rows]
@@ -53,14 +55,14 @@ def _split(points: Floats, n_nodes: int) -> tuple[Integers, Integers, Floats, Fl
             for at in range(start, stop):
                 keys[at] = points[rows[at], widest]
             middle = (start + stop) // 2
-            _select(keys, rows, start, stop - 1, middle)
+            select(keys, rows, start, stop - 1, middle)
             spans[2 * node + 1, 0], spans[2 * node + 1, 1] = start, middle
             spans[2 * node + 2, 0], spans[2 * node + 2, 1] = middle, stop
     return rows, spans, lows, highs
 
 
 @kernel
-def _select(keys: Floats, rows: Integers, low: int, high: int, target: int) -> None:
+def select(keys: Floats, rows: Integers, low: int, high: int, target: int) -> None:
     """Quickselect: reorder `keys` and `rows` so that smaller keys come before `target`."""
     while low < high:
         pivot, left, right = keys[target], low, high
