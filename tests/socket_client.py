@@ -42,7 +42,7 @@ class Tab:
     def __init__(self, url):
         self.url, self.elements, self.alerts, self.waiting = url, {}, [], set()
         self.query = self.page_hash = self.session_id = ""
-        self.ids = itertools.count()
+        self.ids, self.times_marked_running = itertools.count(), 0
 
     async def __aenter__(self):
         address = self.url.replace("http", "ws", 1) + "/_stcore/stream"
@@ -155,6 +155,7 @@ class Tab:
         while True:
             message = ForwardMsg.FromString(await self.socket.recv())
             kind = message.WhichOneof("type")
+            self.times_marked_running += message.session_status_changed.script_is_running
             if kind == "new_session":
                 self.session_id = message.new_session.initialize.session_id or self.session_id
             elif kind == "navigation":

@@ -8,7 +8,6 @@ as running, and the word that the rerun is over follows once the figures have a 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -20,9 +19,11 @@ CLOSING = {"page_info_changed", "script_finished", "session_status_changed"}
 
 
 class Session(AppSession):
+    """Stands in for Streamlit's own. Reruns that answer no gesture go as they always do."""
+
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         self._answers_gesture = False
-        self._held: WeakKeyDictionary[ScriptRunner, list[Callable[[], None]]] = WeakKeyDictionary()
+        self._held: dict[ScriptRunner, list[Callable[[], None]]] = {}
         self._closing: list[ForwardMsg] = []
         super().__init__(*arguments, **keywords)
 

@@ -3,30 +3,26 @@
 import { decoder } from "./decode.js";
 import { answered } from "./gestures.js";
 import { Plot } from "./plot.js";
-
-const UNSEEN_DELAY_MS = 250;
-const SEEN_SHARE = 0.5;
+import { Visibility, watchedChanges } from "./watching.js";
 
 export default class Chart {
   constructor(host, send) {
     this.plot = new Plot(host, send);
     this.decode = decoder();
     this.host = host;
-    this.watcher = new IntersectionObserver(
-      (seen) => (this.unseen = seen.at(-1).intersectionRatio < SEEN_SHARE),
-      { threshold: SEEN_SHARE },
-    );
-    this.watcher.observe(host);
+    this.visibility = new Visibility(host);
   }
 
   async update({ figure, ...options }) {
     // Charts that answer one gesture arrive apart; drawn together, they cost one frame, not two.
     const turn = (this.turn = {});
     this.host.dataset.loading = true;
+    const changed = figure !== this.encoded;
+    if (changed && this.visibility.watched) watchedChanges();
     await answered();
-    // Those mostly off the screen wait for a pause, so as not to slow down the ones being watched.
-    if (this.unseen && figure !== this.encoded) {
-      await new Promise((resolve) => setTimeout(resolve, this.encoded ? UNSEEN_DELAY_MS : 0));
+    const { delay } = this.visibility;
+    if (changed && delay) {
+      await new Promise((resolve) => setTimeout(resolve, this.encoded ? delay : 0));
       if (this.turn !== turn) return;
     }
     this.host.dataset.loading = false;
@@ -41,7 +37,7 @@ export default class Chart {
   }
 
   destroy() {
-    this.watcher.disconnect();
+    this.visibility.observer.disconnect();
     this.plot.destroy();
   }
 }

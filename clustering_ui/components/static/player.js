@@ -4,6 +4,7 @@ import { decoder, inflate } from "./decode.js";
 import { add, setText } from "./dom.js";
 import { answered, busy } from "./gestures.js";
 import { Plot } from "./plot.js";
+import { watchedChanges } from "./watching.js";
 
 const SPEEDS = { "½×": 1800, "1×": 900, "2×": 450, "4×": 200 };
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
@@ -77,6 +78,7 @@ export default class Player {
     const before = this.props;
     this.props = props;
     this.host.dataset.loading = true;
+    if (props.story !== this.encoded) watchedChanges();
     const text = props.story && props.story !== this.encoded ? await inflate(props.story) : null;
     await answered();
     if (this.props !== props) return;
