@@ -6,9 +6,11 @@ import gc
 import sys
 import threading
 from collections.abc import Iterator
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import pyarrow as pa
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from clustering_ui import cache
 from clustering_ui.errors import BusyError
@@ -17,7 +19,13 @@ UPLOAD_BYTES = 500 * 2**20
 # Seconds that a file waits for its turn to be read.
 LONGEST_WAIT = 60
 
-_held: WeakKeyDictionary[object, int] = WeakKeyDictionary()
+
+class Claim(NamedTuple):
+    size: int
+    session: str | None
+
+
+_held: WeakKeyDictionary[object, Claim] = WeakKeyDictionary()
 _ledger = threading.Lock()
 _reader = threading.Lock()
 
@@ -27,21 +35,22 @@ def hold(owner: object, *, replacing: tuple[object, ...] = ()) -> None:
 
     What it is `replacing` is about to go, and so does not stand in its way.
     """
-    size = cache.size_of(owner)
+    size, context = cache.size_of(owner), get_script_run_ctx(suppress_warning=True)
     with _ledger:
         if not _has_room(size, replacing):
             reclaim()
         if not _has_room(size, replacing):
             raise BusyError
-        _held[owner] = size
+        _held[owner] = Claim(size, context.session_id if context else None)
 
 
-def holds_anything() -> bool:
-    return bool(_held)
+def sessions_holding() -> set[str | None]:
+    with _ledger:
+        return {claim.session for claim in _held.values()}
 
 
 def _has_room(size: int, replacing: tuple[object, ...]) -> bool:
-    others = sum(held for owner, held in _held.items() if owner not in replacing)
+    others = sum(claim.size for owner, claim in _held.items() if owner not in replacing)
     # An idle server is not busy, whatever the size. The readers' own limits bound that.
     return not others or others + size <= UPLOAD_BYTES
 

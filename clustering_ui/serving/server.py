@@ -11,11 +11,13 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from streamlit import net_util
+from streamlit.components.v2.bidi_component import main as bidi_component
 from streamlit.runtime import Runtime, websocket_session_manager
 from threadpoolctl import threadpool_limits
 
 from clustering_ui import cache, errors
 from clustering_ui.serving import answers, assets, memory
+from clustering_ui.serving.presenter import make_presenter
 from clustering_ui.warm_up import compile_kernels
 
 TIDY_SECONDS = 5
@@ -41,6 +43,12 @@ def _send_without_delay() -> None:
                 found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
+def _stand_in() -> None:
+    """Put ours in place of the parts of Streamlit that cost a slider most."""
+    websocket_session_manager.AppSession = answers.Session  # type: ignore[attr-defined]
+    bidi_component.make_bidi_component_presenter = make_presenter  # type: ignore[attr-defined]
+
+
 async def _tidy() -> None:
     """Free closed tabs, also on a server that nobody else is using."""
     runtime = Runtime.instance()
@@ -57,8 +65,9 @@ async def _tidy() -> None:
         # Streamlit drops an expired session only when another one disconnects.
         sessions._session_storage._cache.expire()
         present = {info.session.id for info in sessions.list_sessions()}
-        if known - present:
-            n_due = COLLECTIONS_PER_UPLOAD if memory.holds_anything() else 1
+        # A tab with no upload holds too little to be worth a collection of its own.
+        if (known - present) & memory.sessions_holding():
+            n_due = COLLECTIONS_PER_UPLOAD
         known = present
         remove_old_downloads()
         cache.forget_departed()
@@ -74,11 +83,10 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # A rerun gives up the GIL dozens of times, and by default waits 5 ms to get it back from a job.
     sys.setswitchinterval(0.0005)
-    # Streamlit makes cyclic garbage for every component on every rerun. By default that brings on
-    # full collections, each of which stalls the whole class.
-    gc.set_threshold(20_000, 20, 50)
+    # Every collection stalls the whole class, so keep the young ones short and the full ones rare.
+    gc.set_threshold(5000, 5, 100)
     _send_without_delay()
-    websocket_session_manager.AppSession = answers.Session  # type: ignore[attr-defined]
+    _stand_in()
     errors.keep_data_out_of_logs()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     threading.Thread(target=assets.compressed, args=[assets.PLOTLY], daemon=True).start()
