@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.evaluation.partitions import Partitioner, cluster_means, log_squares
+from clustering.evaluation.partitions import WIDE, Partitioner, cluster_means, log_squares
 from clustering.units import rounding_step
 
 N_REFERENCES, REFERENCE_STARTS = 20, 2
@@ -92,8 +92,7 @@ def weigh_evidence(
     # Without the variance that rounding hid, each value of a five-point scale would be a cluster.
     rounding = np.array([measurement_step(column) ** 2 / 12 for column in points.T])
     points = points - points.mean(axis=0)
-    covariance = np.atleast_2d(np.cov(points.T, bias=True)) + np.diag(rounding)
-    variances = np.linalg.eigvalsh(covariance)[::-1][: len(points) - 1].clip(0)
+    variances = _principal_variances(points, rounding)[: len(points) - 1].clip(0)
 
     ks = range(1, len(labels) + 1)
     boxes = (_matched_box(len(points), variances, random) for _ in range(N_REFERENCES))
@@ -110,6 +109,14 @@ def weigh_evidence(
         separation=separation,
         far_apart=len(points) >= ENOUGH_ROWS and bool((separation[peopled] >= FAR_APART).any()),
     )
+
+
+def _principal_variances(centred: Floats, rounding: Floats) -> Floats:
+    """Largest first. A very wide table's rounding is spread evenly, which spares its covariance."""
+    if centred.shape[1] > max(WIDE, len(centred)):
+        return np.asarray(np.linalg.svdvals(centred) ** 2 / len(centred) + rounding.mean())
+    covariance = np.atleast_2d(np.cov(centred.T, bias=True)) + np.diag(rounding)
+    return np.asarray(np.linalg.eigvalsh(covariance)[::-1])
 
 
 def _fall(squares: Floats) -> Floats:
@@ -166,4 +173,7 @@ def _separation(points: Floats, labels: Integers, rounding: Floats) -> float:
         (along + lines @ rounding) / lengths, np.maximum(overall, 1e-16 * lengths)
     )
     doubt = np.where(np.minimum(sizes[a], sizes[b]) < FEWEST_ROWS, 2, 1)
-    return float((np.sqrt(lengths / variance) / doubt).min())
+    # Chance alone sets centres apart in every direction, which adds up over many features.
+    chance = max(0, points.shape[1] - 2) * overall * (1 / sizes[a] + 1 / sizes[b])
+    real_share = (lengths - chance).clip(0) / lengths
+    return float((np.sqrt(lengths / variance) * real_share / doubt).min())

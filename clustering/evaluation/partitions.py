@@ -14,6 +14,8 @@ from clustering.validation import one_of, whole_number
 
 METHODS = ("kmeans", "hierarchical", "mixture")
 K_LIMIT = 50
+# With more features than this, work that grows with them is cut short.
+WIDE = 500
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Partitioner:
         self, points: Floats, ks: Sequence[int], n_init: int, random: np.random.Generator
     ) -> tuple[list[Integers], Floats]:
         """The labels and W, the within-cluster sum of squares, for each of `ks`."""
+        if self.method != "mixture" and points.shape[1] > max(WIDE, 2 * len(points)):
+            # n rows span at most n dimensions, and turning them into those changes no distance.
+            points = np.transpose(np.linalg.qr(points.T, mode="r")).copy()
         if self.method == "kmeans":
             search = CenterSearch(points, np.ones(len(points)))
             runs = [search.best_of_starts(k, n_init if k > 1 else 1, random) for k in ks]

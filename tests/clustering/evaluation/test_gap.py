@@ -79,3 +79,14 @@ def test_large_input_states_its_sample():
 def test_bad_options_are_named(options):
     with pytest.raises(InputError, match=next(iter(options))):
         gap_statistic(GAUSS90, **{"k_max": 5} | options)
+
+
+@pytest.mark.parametrize("n_groups", [1, 3])
+def test_a_table_far_wider_than_tall_keeps_its_distances_and_its_answer(n_groups):
+    random = np.random.default_rng(0)
+    groups = np.arange(45) % n_groups
+    X = (random.normal(size=(45, 600)) + random.normal(size=(n_groups, 600))[groups]).round(1)
+    gap = gap_statistic(X, 4, n_references=3)
+    within = sum(X[groups == g].var(axis=0).sum() * (groups == g).sum() for g in range(n_groups))
+    assert gap.best_k == n_groups
+    assert gap.log_w[n_groups - 1] == pytest.approx(np.log(within))
