@@ -103,7 +103,13 @@ class Progress:
             return
         records = {key: Record.read(entries.get(key)) for key in STEPS}
         self.stored = {key: record for key, record in records.items() if record}
-        self.unsaved = {key: item for key, item in self.unsaved.items() if item[0] not in saved}
+        # A change made before the first report knew nothing of its step's stored record.
+        blind = () if self.loaded else self.stored
+        self.unsaved = {
+            key: item
+            for key, item in self.unsaved.items()
+            if not (item[0] in saved or key in blind)
+        }
         self.loaded, self.blocked = True, bool(report.get("blocked"))
 
 
@@ -118,6 +124,7 @@ def keep_in_browser() -> None:
     changes = [
         {"key": key, "stamp": stamp, "text": record.write() if record.status else None}
         for key, (stamp, record) in progress.unsaved.items()
+        if progress.loaded
     ]
     props = {
         "keys": list(STEPS),

@@ -57,6 +57,13 @@ def test_a_change_outlives_reports_until_the_browser_has_saved_it():
     assert not progress.has_started(LAB)
 
 
+def test_a_click_before_the_browser_has_reported_erases_nothing():
+    progress = Progress()
+    progress.update(FIRST, hints=1)
+    progress.hear({"entries": {FIRST.recipe: SOLVED.write()}, "saved": []})
+    assert (progress[FIRST], progress.unsaved) == (SOLVED, {})
+
+
 def test_starting_again_erases_one_lesson_only():
     other = LESSONS["lab2"]
     progress = Progress({FIRST.recipe: SOLVED, other.steps[0].recipe: SOLVED})
