@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-# Seconds. Only a press whose rerun fails, or never arrives, waits this long.
-LONGEST_WAIT = 30
+# Seconds. A press waits this long if another rerun, which stores the text too, cuts its own off.
+LONGEST_WAIT = 5
 
 
 def download_after_typing(

@@ -118,7 +118,7 @@ def gaussian_mixture(
     n_rows, notes = search.columns.shape[1], _redundant_columns(search, X)
     k = cluster_count("n_components", n_components, n_rows)
     if sample_size is not None and whole_number("sample_size", sample_size, k) < n_rows:
-        fitted = search.only(sample_rows(n_rows, sample_size))
+        fitted = search.only(sample_rows(n_rows, sample_size, whole_number("seed", seed, 0)))
         notes += (f"Fitted on a sample of {sample_size:,} rows, then applied to all.",)
     run = fitted.best(
         k,
@@ -213,7 +213,7 @@ def _result(search: MixtureSearch, run: EMRun, notes: tuple[str, ...], asked: in
     triangle = d * (d + 1) // 2
     shape_parameters = {em.FULL: k * triangle, em.TIED: triangle, em.DIAG: k * d, em.SPHERICAL: k}
     if k < asked:
-        notes += (f"Only {k} of the {asked} components exist: no more rows are distinct.",)
+        notes += (f"Only {k} of the {asked} components exist: no more fitted rows are distinct.",)
     return Mixture(
         weights=weights / weights.sum(),
         means=means * search.scale + search.offset,

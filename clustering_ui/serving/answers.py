@@ -15,14 +15,16 @@ from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunner, ScriptRunnerEvent
 
 HEAD_START_SECONDS = 0.03
-CLOSING = {"page_info_changed", "script_finished", "session_status_changed"}
+# A new URL is never among these: arriving late, it could undo a press of Back.
+CLOSING = {"script_finished", "session_status_changed"}
 
 
 class Session(AppSession):
     """Stands in for Streamlit's own. Reruns that answer no gesture go as they always do."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        self._answers_gesture = False
+        # Of the requests that the next run will answer, and of the run under way.
+        self._only_gestures_asked, self._answers_gesture = True, False
         self._held: dict[ScriptRunner, list[Callable[[], None]]] = {}
         self._closing: list[ForwardMsg] = []
         super().__init__(*arguments, **keywords)
@@ -30,7 +32,9 @@ class Session(AppSession):
     def request_rerun(self, client_state: ClientState | None) -> None:
         # Only components send this kind of trigger.
         widgets = client_state.widget_states.widgets if client_state else ()
-        self._answers_gesture = any(widget.HasField("json_trigger_value") for widget in widgets)
+        self._only_gestures_asked &= any(
+            widget.HasField("json_trigger_value") for widget in widgets
+        )
         self._close()
         super().request_rerun(client_state)
 
@@ -38,9 +42,13 @@ class Session(AppSession):
         self, sender: ScriptRunner, event: ScriptRunnerEvent, **details: Any
     ) -> None:
         """Runs on the script's thread. A run always ends with an event that is not a message."""
+        if event == ScriptRunnerEvent.SCRIPT_STARTED:
+            self._answers_gesture, self._only_gestures_asked = self._only_gestures_asked, True
         handle = partial(self._handle_scriptrunner_event_on_event_loop, sender, event, **details)
         self._held.setdefault(sender, []).append(handle)
-        if not (self._answers_gesture and event == ScriptRunnerEvent.ENQUEUE_FORWARD_MSG):
+        message = details.get("forward_msg")
+        # A spinner is transient, and says that the rest will be late.
+        if not self._answers_gesture or message is None or message.delta.HasField("new_transient"):
             self._call_soon_on_event_loop(partial(_call_each, self._held.pop(sender)))
 
     def _enqueue_forward_msg(self, msg: ForwardMsg) -> None:

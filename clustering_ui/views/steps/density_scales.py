@@ -18,7 +18,7 @@ from clustering_ui.text import number, rounded
 from clustering_ui.views.methods import sorted_k_distances
 
 SWEEP_POINTS = 400
-# The sweep compares all pairs: rows² × (features + 6) may be at most this.
+# At worst the sweep compares all pairs: rows² × (features + 6) may be at most this.
 SWEEP_WORK_LIMIT = 1e11
 STRONG = 0.5
 
