@@ -22,7 +22,7 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 Key = tuple[Hashable, ...]
 
-CACHE_BYTES = 300 * 2**20
+CACHE_BYTES = 200 * 2**20
 ENTRY_OVERHEAD = 1000
 
 

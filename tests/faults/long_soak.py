@@ -1,12 +1,14 @@
 """Tabs that come, upload, look round and go."""
 
 import asyncio
+import contextlib
 import itertools
 import random
 import statistics
 import time
 from collections import Counter
 
+from clustering.data.tables.limits import MAX_CELLS, MAX_ROWS
 from tests.faults import files, sweeps
 from tests.faults.watch import capped_server, run_cleanly
 from tests.socket_client import Tab
@@ -39,6 +41,33 @@ def test_many_large_uploads_at_once():
         run_cleanly(server, crowd())
         print(outcomes)
     assert outcomes.keys() == {"taken", "busy"}
+
+
+def test_the_largest_table_on_a_full_server():
+    """The cache is full, and other tabs hold what the table leaves of the upload budget."""
+    tall, small = files.digits(MAX_ROWS, MAX_CELLS // MAX_ROWS), files.csv(files.normal(40_000, 8))
+
+    async def journey():
+        async with contextlib.AsyncExitStack() as stack:
+            owner, faults = await stack.enter_async_context(Tab(server.url)), []
+            for seed in range(80):
+                faults += await sweeps.visit(owner, "/data", n=100_000, seed=seed)
+            faults += await sweeps.send(owner, "tall.csv", tall)
+            assert outcome(owner) == "taken"
+            for _ in range(100):
+                other = await stack.enter_async_context(Tab(server.url))
+                faults += await sweeps.send(other, "small.csv", small)
+                if outcome(other) == "busy":
+                    break
+            for path in ("/", "/results", "/choose-k"):
+                faults += await sweeps.visit(owner, path, data="upload")
+            # Replacing a table holds the old and the new at once.
+            faults += await sweeps.send(owner, "tall.csv", tall)
+            assert outcome(other) == "busy"
+        return faults
+
+    with capped_server() as server:
+        run_cleanly(server, journey())
 
 
 def test_memory_levels_off():
