@@ -31,6 +31,8 @@ WELL_APART = 5.0
 FAR_APART, ENOUGH_ROWS, ENOUGH_MEMBERS = 6.5, 30, 5
 # Fewer rows than this show no spread of their own, so they must lie twice as far off.
 FEWEST_ROWS = 3
+# Those thresholds allow for this share of a squared distance between centres being chance.
+USUAL_CHANCE = 0.1
 # A column with fewer distinct values is taken as exact, not as a rounded measurement.
 FEWEST_GRID_VALUES = 4
 
@@ -175,5 +177,5 @@ def _separation(points: Floats, labels: Integers, rounding: Floats) -> float:
     doubt = np.where(np.minimum(sizes[a], sizes[b]) < FEWEST_ROWS, 2, 1)
     # Chance alone sets centres apart in every direction, which adds up over many features.
     chance = max(0, points.shape[1] - 2) * overall * (1 / sizes[a] + 1 / sizes[b])
-    real_share = (lengths - chance).clip(0) / lengths
+    real_share = ((lengths - chance).clip(0) / lengths / (1 - USUAL_CHANCE)).clip(max=1)
     return float((np.sqrt(lengths / variance) * real_share / doubt).min())

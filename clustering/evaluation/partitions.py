@@ -14,8 +14,8 @@ from clustering.validation import one_of, whole_number
 
 METHODS = ("kmeans", "hierarchical", "mixture")
 K_LIMIT = 50
-# With more features than this, work that grows with them is cut short.
-WIDE = 500
+# Tables with more features than WIDE are sampled down further, but never below WIDE_ROWS.
+WIDE, WIDE_ROWS = 500, 500
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,11 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import overlaps
-from clustering.evaluation.partitions import WIDE
 from clustering.evaluation.sweep import Sweep
 from clustering.validation import random_source, whole_number
 
 # Larger sweeps draw about this many rows for each resample.
 ROW_LIMITS = {"kmeans": 2000, "hierarchical": 1000, "mixture": 500}
-WIDE_ROWS = 500
 N_RESAMPLES, STARTS = 20, 5
 DISSOLVED, RECOVERED = 0.5, 0.75
 
@@ -50,8 +48,7 @@ def cluster_stability(sweep: Sweep, *, n_resamples: int = N_RESAMPLES) -> tuple[
     n_resamples = whole_number("n_resamples", n_resamples, 1)
     random = random_source(sweep.seed)
     points = sweep.points - sweep.points.mean(axis=0)
-    most = WIDE_ROWS if points.shape[1] > WIDE else ROW_LIMITS[sweep.partitioner.method]
-    n_drawn = min(len(points), most)
+    n_drawn = min(len(points), ROW_LIMITS[sweep.partitioner.method])
     matches = []
     for _ in range(n_resamples):
         rows = np.unique(random.integers(len(points), size=n_drawn))

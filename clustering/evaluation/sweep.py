@@ -9,12 +9,13 @@ from clustering.algorithms.hierarchy import hierarchy
 from clustering.algorithms.kmeans import kmeans
 from clustering.algorithms.mixture import Mixture, select_mixture
 from clustering.arrays import Floats, Integers
-from clustering.evaluation.partitions import Partitioner, sweep_limit
+from clustering.evaluation.partitions import WIDE, WIDE_ROWS, Partitioner, sweep_limit
 from clustering.sampling import sample_rows
 from clustering.validation import as_points, whole_number
 
 ROW_LIMITS = {"kmeans": 20_000, "hierarchical": 5000, "mixture": 5000}
-# Wide tables are sampled down to about this many cells, but never below FEWEST_SAMPLED rows.
+# Wide tables are sampled down to about this many cells, but never below FEWEST_SAMPLED rows,
+# or WIDE_ROWS if they are very wide.
 CELL_LIMIT, FEWEST_SAMPLED = 400_000, 2000
 
 
@@ -45,7 +46,8 @@ def sweep_k(
     """The method's default fit for each k from 1 to `k_max`, or as far as the rows allow."""
     started = time.perf_counter()
     everything, partitioner = as_points(X), Partitioner(method, linkage)
-    size = min(ROW_LIMITS[method], max(FEWEST_SAMPLED, CELL_LIMIT // everything.shape[1]))
+    fewest = WIDE_ROWS if everything.shape[1] > WIDE else FEWEST_SAMPLED
+    size = min(ROW_LIMITS[method], max(fewest, CELL_LIMIT // everything.shape[1]))
     rows = sample_rows(len(everything), size, whole_number("seed", seed, 0))
     points = everything[rows]
     limit = sweep_limit(points, k_max)
