@@ -89,27 +89,30 @@ async def rush(url, n_students, link):
     return time.perf_counter() - start
 
 
-def climb(name, server, sizes, **options):
-    """Larger and larger classes, until one waits too long."""
+def climb(name, start_server, sizes, **options):
+    """Larger and larger classes, until one waits too long. None inherits another's closed tabs."""
     for n_students in sizes:
-        wait_until_quiet(server)
-        wait = asyncio.run(lesson(server.url, n_students, **options))
+        with start_server() as server:
+            wait = asyncio.run(lesson(server.url, n_students, **options))
         row(name, n_students, ms(wait), "yes" if wait <= GOOD else "no")
         if wait > GOOD:
             return
 
 
+def warm_rush(start_server, link):
+    with start_server() as server:
+        asyncio.run(rush(server.url, 1, link.format(seed=next(seeds))))
+        wait_until_quiet(server)
+        return asyncio.run(rush(server.url, 100, link.format(seed=next(seeds))))
+
+
 def main(sizes=(30, 100, 150, 200)):
     heading("Server", "Students", "95% answered within", "Under 500 ms")
-    with serve_plain() as plain:
-        climb("Plain page", plain, (4, 6, 8, 10, 14, 20), plain=True)
-        link = PLAIN_LINK.format(seed=next(seeds), method="kmeans")
-        plain_rush = asyncio.run(rush(plain.url, 100, link))
-    with serve() as ours:
-        climb("Ours", ours, sizes)
-        wait_until_quiet(ours)
-        our_rush = asyncio.run(rush(ours.url, 100, LINK.format(seed=next(seeds))))
-        climb("Ours, plus one on 100,000 points", ours, sizes[:2], with_hog=True)
+    climb("Plain page", serve_plain, (4, 8, 10, 14, 20), plain=True)
+    climb("Ours", serve, sizes)
+    climb("Ours, plus one on 100,000 points", serve, sizes[:2], with_hog=True)
+    plain_rush = warm_rush(serve_plain, PLAIN_LINK.replace("{method}", "kmeans"))
+    our_rush = warm_rush(serve, LINK)
     heading("100 open one link at once", "Until the last has every figure")
     row("Plain page, one column", ms(plain_rush))
     row("Ours, four columns", ms(our_rush))
