@@ -29,7 +29,7 @@ WORKDIR /app
 COPY . .
 RUN chmod -R a+rX . \
     && python -m compileall -q . \
-    && NUMBA_CACHE_DIR=/app/kernels python -m clustering_ui.warm_up \
+    && NUMBA_CACHE_DIR=/app/kernels python -m clustering_ui.shell.warm_up \
     && chmod -R a+rX kernels
 
 ENV HOME=/tmp \

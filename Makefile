@@ -9,7 +9,7 @@ run: .venv/run.stamp
 
 # Compiling first keeps the test workers from each doing it.
 test: .venv/dev.stamp browser
-	$(BIN)/python -m clustering_ui.warm_up
+	$(BIN)/python -m clustering_ui.shell.warm_up
 	$(BIN)/python -m pytest -q -n 2 $(ARGS)
 
 .PHONY: test-image test-replicas
@@ -17,13 +17,13 @@ test-image: .venv/dev.stamp browser
 	sh deploy/tests/image.sh $(BIN)/python -m pytest -q $(ARGS)
 
 test-replicas: .venv/dev.stamp browser
-	$(BIN)/python -m clustering_ui.warm_up
+	$(BIN)/python -m clustering_ui.shell.warm_up
 	sh deploy/tests/replicas.sh $(BIN)/python -m pytest -q $(ARGS)
 
 # The long fault tests, whose names keep them out of `make test`.
 .PHONY: test-faults
 test-faults: .venv/dev.stamp
-	$(BIN)/python -m clustering_ui.warm_up
+	$(BIN)/python -m clustering_ui.shell.warm_up
 	$(BIN)/python -m pytest -q -s tests/faults -o 'python_files=long_*.py' $(ARGS)
 
 lint: .venv/dev.stamp

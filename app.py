@@ -5,20 +5,21 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from clustering_ui.serving import assets, server
-from clustering_ui.serving.arrivals import UploadGate
+from clustering_ui.shell import server
+from clustering_ui.shell.upload_gate import UploadGate
+from clustering_ui.widgets import assets
 
 
 # The pages' libraries take seconds to import. They load in the background once the port is open,
 # while the first browser is still fetching its scripts.
 def main() -> None:
-    from clustering_ui import shell
+    from clustering_ui.shell import navigation
 
-    shell.show(Path(__file__).parent / "pages")
+    navigation.show(Path(__file__).parent / "pages")
 
 
 def show_error(error: Exception) -> bool:
-    from clustering_ui import panel
+    from clustering_ui.widgets import panel
 
     return panel.show_uncaught(error)
 

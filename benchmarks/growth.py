@@ -9,7 +9,7 @@ from benchmarks.inputs import blobs, pixels, png
 from benchmarks.timing import heading, ms, row, timed
 from clustering.algorithms.mixture import random_components
 from clustering.data.dataset import Dataset
-from clustering_ui.warm_up import compile_kernels
+from clustering_ui.shell.warm_up import compile_kernels
 
 
 def points(n):

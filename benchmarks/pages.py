@@ -15,8 +15,8 @@ from benchmarks.inputs import blobs
 from benchmarks.stopwatch import time_presses, wait_until_quiet
 from benchmarks.timing import heading, ms, row
 from clustering_ui.parameters import PARAMETERS, base_slug
-from clustering_ui.parameters.kinds import Choice, Number, Switch
-from clustering_ui.shell import PAGES
+from clustering_ui.settings.kinds import Choice, Number, Switch
+from clustering_ui.shell.navigation import PAGES
 from tests.browser import Lab, launch, serve
 from tests.socket_client import Tab
 

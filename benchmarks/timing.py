@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 
-from clustering_ui.warm_up import compile_kernels
+from clustering_ui.shell.warm_up import compile_kernels
 
 BUDGET_SECONDS = 2.0
 SKLEARN = "scikit-learn"

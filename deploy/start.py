@@ -15,7 +15,7 @@ def main() -> None:
     # numba reads a cache only where it can also write.
     shutil.copytree(BUILT_KERNELS, os.environ["NUMBA_CACHE_DIR"], dirs_exist_ok=True)
 
-    from clustering_ui import command, warm_up
+    from clustering_ui.shell import command, warm_up
 
     # This loads the cache or, on another kind of CPU than the build's, compiles for that CPU.
     warm_up.compile_kernels()

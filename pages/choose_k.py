@@ -4,21 +4,21 @@ import streamlit as st
 
 from clustering.evaluation.criteria import STAGES, Criterion
 from clustering.evaluation.scores import SCORES
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.components.mount import Gesture
-from clustering_ui.controls import control
+from clustering_ui.features.choose_k import analysis as views
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.overlays import rule
 from clustering_ui.html_tables import Cell, scrolling, table_html
-from clustering_ui.links import write_query
-from clustering_ui.panel import job, panel
 from clustering_ui.parameters import parameter
-from clustering_ui.parameters.kinds import Span
-from clustering_ui.sources.data_picker import data_picker
-from clustering_ui.suggested import control_showing
+from clustering_ui.session import state
+from clustering_ui.settings.kinds import Span
+from clustering_ui.settings.links import write_query
 from clustering_ui.text import duration, for_markdown
-from clustering_ui.views import choose_k as views
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.suggested import control_showing
 
 COUNT_SLUGS = {"kmeans": "k", "hierarchical": "n_clusters", "mixture": "n_components"}
 SLOW_STAGES = ("gap", "information", "stability")

@@ -3,17 +3,17 @@
 import streamlit as st
 
 from clustering.algorithms.methods import METHODS
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.components.mount import Gesture
-from clustering_ui.controls import control
-from clustering_ui.figures.gallery import Thumbnail, cell_at
-from clustering_ui.panel import job, panel
+from clustering_ui.features.compare import gallery
+from clustering_ui.features.compare import runs as views
+from clustering_ui.features.compare.gallery_figure import Thumbnail, cell_at
 from clustering_ui.parameters.judging import RUN_LETTERS, TOY_SHAPES
-from clustering_ui.sources.data_picker import data_picker
-from clustering_ui.suggested import control_showing
-from clustering_ui.views import compare as views
-from clustering_ui.views import gallery
+from clustering_ui.session import state
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.suggested import control_showing
 
 OPENING_METHODS = ("kmeans", "dbscan", "hierarchical", "mixture", "hdbscan", "spectral")
 FOLDED_AWAY = ("start", "metric", "fit_seed", "distance")

@@ -4,18 +4,18 @@ import numpy as np
 import streamlit as st
 
 from clustering import InputError
-from clustering_ui import state
-from clustering_ui.data import Data
-from clustering_ui.data_page.looking import looking
-from clustering_ui.data_page.preparing import preparation
-from clustering_ui.data_page.reading import reading, suspected_codes
-from clustering_ui.data_page.roles import fixed_roles, roles
-from clustering_ui.data_page.widgets import show_rows, visible_frame
+from clustering_ui.features.data.columns_panel import fixed_roles, roles
+from clustering_ui.features.data.picture_panel import looking
+from clustering_ui.features.data.preparation_panel import preparation
+from clustering_ui.features.data.reading_panel import reading, suspected_codes
+from clustering_ui.features.data.row_table import show_rows, visible_frame
 from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.sources.data_picker import data_picker
-from clustering_ui.sources.inbox import Draft
-from clustering_ui.sources.uploader import inbox, paste_box, uploader
+from clustering_ui.session import state
+from clustering_ui.session.data import Data
+from clustering_ui.session.inbox import Draft
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.uploader import inbox, paste_box, uploader
 
 PREVIEW_HEIGHT = 206
 

@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.components.mount import Gesture
-from clustering_ui.components.player import player
-from clustering_ui.controls import accept, control
-from clustering_ui.panel import job, panel
-from clustering_ui.sections.asking_why import ask_why, choose_point
-from clustering_ui.sections.layout import controls_and_figures
-from clustering_ui.sections.method_notes import method_notes
-from clustering_ui.sources.data_picker import data_picker
+from clustering_ui.features.dbscan import scales
+from clustering_ui.features.dbscan import steps as queue
+from clustering_ui.methods.views import run_scatter
+from clustering_ui.session import state
 from clustering_ui.text import number
-from clustering_ui.views.methods import run_scatter
-from clustering_ui.views.steps import density_scales as scales
-from clustering_ui.views.steps import queue
+from clustering_ui.widgets.asking_why import ask_why, choose_point
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import accept, control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.layout import controls_and_figures
+from clustering_ui.widgets.method_notes import method_notes
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.player import player
 
 tab = state.current()
 

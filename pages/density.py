@@ -3,27 +3,27 @@
 import pandas as pd
 import streamlit as st
 
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.controls import control
-from clustering_ui.data import Data
-from clustering_ui.panel import job, panel
-from clustering_ui.parameters.kinds import Span
-from clustering_ui.sections.outlier_panel import LAB_PRESET, load_lab_preset, outliers
-from clustering_ui.sources.data_picker import data_picker
-from clustering_ui.suggested import suggested
-from clustering_ui.text import number, rounded
-from clustering_ui.views.density.column import (
+from clustering_ui.features.density.column import (
     Column,
     column_of,
     numeric_columns,
     place_in,
     suggested_bins,
 )
-from clustering_ui.views.density.kde import draws_of, draws_view, kde_view, suggested_bandwidth
-from clustering_ui.views.density.mixture import Fit, criteria, mixture_view
-from clustering_ui.views.methods import CURVE_COMPONENTS, criteria_view
-from clustering_ui.widgets import pick
+from clustering_ui.features.density.kde import draws_of, draws_view, kde_view, suggested_bandwidth
+from clustering_ui.features.density.mixture import Fit, criteria, mixture_view
+from clustering_ui.features.density.outlier_panel import LAB_PRESET, load_lab_preset, outliers
+from clustering_ui.methods.views import CURVE_COMPONENTS, criteria_view
+from clustering_ui.session import state
+from clustering_ui.session.data import Data
+from clustering_ui.settings.kinds import Span
+from clustering_ui.text import number, rounded
+from clustering_ui.widgets.binding import pick
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.suggested import suggested
 
 GUIDE = """
 A **mixture** adds up a few Gaussians. Each component is drawn times its weight, so the shaded

@@ -5,18 +5,18 @@ import math
 import streamlit as st
 
 from clustering.data.catalogue import CATALOGUE
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.components.mount import Gesture
-from clustering_ui.components.player import player
-from clustering_ui.controls import control
-from clustering_ui.data import built_in
-from clustering_ui.panel import job, panel
-from clustering_ui.parameters.kinds import Span
-from clustering_ui.suggested import suggested
+from clustering_ui.features.digits import analysis as views
+from clustering_ui.features.digits.analysis import Fit
+from clustering_ui.session import state
+from clustering_ui.session.data import built_in
+from clustering_ui.settings.kinds import Span
 from clustering_ui.text import for_markdown
-from clustering_ui.views import digits as views
-from clustering_ui.views.digits import Fit
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.player import player
+from clustering_ui.widgets.suggested import suggested
 
 HEIGHT = 450
 GUIDE = """

@@ -6,17 +6,17 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from clustering.algorithms.hierarchy import EUCLIDEAN_LINKAGES, LINKAGES
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.components.mount import Gesture
-from clustering_ui.controls import control
-from clustering_ui.data import Data
-from clustering_ui.panel import job, panel
-from clustering_ui.parameters.kinds import Span
-from clustering_ui.sources.data_picker import data_picker
-from clustering_ui.suggested import suggested
+from clustering_ui.features.heatmap import analysis as views
+from clustering_ui.session import state
+from clustering_ui.session.data import Data
+from clustering_ui.settings.kinds import Span
 from clustering_ui.text import for_markdown
-from clustering_ui.views import heatmap as views
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.suggested import suggested
 
 MOST_CLUSTERS, MOST_DRAGGED = 12, 50
 GUIDE = """

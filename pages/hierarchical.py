@@ -5,19 +5,19 @@ import streamlit as st
 
 from clustering.algorithms.hierarchy import EUCLIDEAN_LINKAGES, Hierarchy
 from clustering.arrays import Integers
-from clustering_ui import state
-from clustering_ui.components.mount import Gesture
-from clustering_ui.components.player import player
-from clustering_ui.controls import accept, control
+from clustering_ui.features.hierarchical import merges
 from clustering_ui.figures.figure import Figure
-from clustering_ui.panel import job, panel
-from clustering_ui.parameters.kinds import round_span
-from clustering_ui.sections.asking_why import ask_why, choose_point
-from clustering_ui.sections.layout import controls_and_figures
-from clustering_ui.sections.method_notes import method_notes
-from clustering_ui.sources.data_picker import data_picker
+from clustering_ui.session import state
+from clustering_ui.settings.kinds import round_span
 from clustering_ui.text import count, for_markdown, rounded
-from clustering_ui.views.steps import merges
+from clustering_ui.widgets.asking_why import ask_why, choose_point
+from clustering_ui.widgets.controls import accept, control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.layout import controls_and_figures
+from clustering_ui.widgets.method_notes import method_notes
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.player import player
 
 SCATTER, DENDROGRAM = 0, 1
 

@@ -6,15 +6,15 @@ from pathlib import PurePath
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.controls import control
-from clustering_ui.panel import job, panel
+from clustering_ui.features.image import analysis as views
+from clustering_ui.features.image.picture_picker import describe, picture_picker
+from clustering_ui.features.image.pictures import Picture
 from clustering_ui.parameters.image import SAMPLED
-from clustering_ui.parameters.kinds import Span
-from clustering_ui.sources.picture_picker import describe, picture_picker
-from clustering_ui.sources.pictures import Picture
-from clustering_ui.views import image as views
+from clustering_ui.session import state
+from clustering_ui.settings.kinds import Span
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.panel import job, panel
 
 SIDES = ("palette", "versus")
 PICTURE_HEIGHT = 320

@@ -4,20 +4,20 @@ from dataclasses import fields, replace
 
 import streamlit as st
 
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.components.mount import Gesture
-from clustering_ui.components.player import player
-from clustering_ui.controls import control
-from clustering_ui.panel import job, panel
-from clustering_ui.parameters.kinds import Span
+from clustering_ui.features.kmeans import experiments
+from clustering_ui.features.kmeans import steps as lloyd
 from clustering_ui.parameters.steps import MOST_PLACED_CENTERS
-from clustering_ui.sections.asking_why import ask_why, choose_point
-from clustering_ui.sections.layout import controls_and_figures
-from clustering_ui.sections.method_notes import method_notes
-from clustering_ui.sources.data_picker import data_picker
-from clustering_ui.views.steps import kmeans_experiments as experiments
-from clustering_ui.views.steps import lloyd
+from clustering_ui.session import state
+from clustering_ui.settings.kinds import Span
+from clustering_ui.widgets.asking_why import ask_why, choose_point
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.layout import controls_and_figures
+from clustering_ui.widgets.method_notes import method_notes
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.player import player
 
 EXPERIMENTS = {
     "restarts": "The same data from nine starts. W is the J at which a run ends. Click a run, or "

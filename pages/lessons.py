@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from clustering_ui import state
-from clustering_ui.downloading import download_after_typing
 from clustering_ui.lessons import moving, progress
 from clustering_ui.lessons.catalogue import LESSONS, Lesson, Step
 from clustering_ui.lessons.hand_in import hand_in
-from clustering_ui.panel import panel
+from clustering_ui.session import state
+from clustering_ui.widgets.downloading import download_after_typing
+from clustering_ui.widgets.panel import panel
 
 ICONS = {"solved": "check_circle", "shown": "visibility", "tried": "pending"}
 

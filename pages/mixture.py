@@ -1,19 +1,20 @@
 """A Gaussian mixture fitted by EM, step by step; then the best fit, its BIC and its samples."""
 
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.components.mount import Gesture
-from clustering_ui.components.player import player
-from clustering_ui.controls import control
-from clustering_ui.panel import job, panel
-from clustering_ui.parameters.kinds import Span
-from clustering_ui.sections.asking_why import ask_why, choose_point
-from clustering_ui.sections.layout import controls_and_figures
-from clustering_ui.sections.method_notes import method_notes
-from clustering_ui.sources.data_picker import data_picker
+from clustering_ui.features.mixture import best_fit as mixture_models
+from clustering_ui.features.mixture import em
+from clustering_ui.methods.views import criteria_run
+from clustering_ui.session import state
+from clustering_ui.settings.kinds import Span
 from clustering_ui.text import for_markdown
-from clustering_ui.views.methods import criteria_run
-from clustering_ui.views.steps import em, mixture_models
+from clustering_ui.widgets.asking_why import ask_why, choose_point
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.layout import controls_and_figures
+from clustering_ui.widgets.method_notes import method_notes
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.player import player
 
 tab = state.current()
 

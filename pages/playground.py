@@ -3,14 +3,14 @@
 import streamlit as st
 
 from clustering.algorithms.methods import METHODS
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.controls import control
 from clustering_ui.figures.figure import Figure
-from clustering_ui.fits import Run
-from clustering_ui.panel import job, panel
-from clustering_ui.sources.data_picker import data_picker
-from clustering_ui.views import methods as views
+from clustering_ui.methods import views
+from clustering_ui.methods.fits import Run
+from clustering_ui.session import state
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.panel import job, panel
 
 CONTROLS = {
     "kmeans": ("k", "start"),

@@ -7,23 +7,23 @@ import streamlit as st
 
 from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE
-from clustering_ui import state
-from clustering_ui.components.chart import chart
-from clustering_ui.controls import control
 from clustering_ui.export.buttons import download_buttons
 from clustering_ui.export.subject import Subject
+from clustering_ui.features.results import analysis as views
+from clustering_ui.features.results.analysis import Analysis
 from clustering_ui.figures.scatter import key_entry
-from clustering_ui.fits import Run
 from clustering_ui.html_tables import frame_html, scrolling
-from clustering_ui.panel import job, panel
+from clustering_ui.methods.fits import Run
 from clustering_ui.parameters import parameter
 from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.sources.data_picker import about, data_picker
-from clustering_ui.sources.uploader import PASTED
+from clustering_ui.session import state
 from clustering_ui.text import for_markdown
-from clustering_ui.views import results as views
-from clustering_ui.views.results import Analysis
-from clustering_ui.widgets import pick
+from clustering_ui.widgets.binding import pick
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.data_picker import about, data_picker
+from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.uploader import PASTED
 
 HEIGHT = 310
 

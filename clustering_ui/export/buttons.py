@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from clustering_ui.downloading import download_after_typing
 from clustering_ui.export.report import as_report
 from clustering_ui.export.script import as_script, data_filename
 from clustering_ui.export.subject import Subject
 from clustering_ui.export.table import MOST_WORKBOOK_CELLS, as_csv, as_workbook, fits_workbook
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets.downloading import download_after_typing
 
 TABLE = "Every row of your table as it was, with its cluster and silhouette."
 

@@ -12,17 +12,17 @@ import jinja2
 from markupsafe import Markup
 
 from clustering_ui.export.subject import Subject, versions
+from clustering_ui.features.choose_k.analysis import verdict_of
+from clustering_ui.features.results import analysis as views
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import key_entry
 from clustering_ui.html_tables import frame_html
+from clustering_ui.methods.views import silhouette_view
 from clustering_ui.parameters import parameter
-from clustering_ui.parameters.kinds import Choice
-from clustering_ui.serving.assets import plotly_source
+from clustering_ui.settings.kinds import Choice
 from clustering_ui.text import count
-from clustering_ui.views import results as views
-from clustering_ui.views.choose_k import verdict_of
-from clustering_ui.views.methods import silhouette_view
+from clustering_ui.widgets.assets import plotly_source
 
 MOST_DISTRIBUTIONS = 8
 PACKAGES = (

@@ -9,8 +9,8 @@ from clustering_ui.export.script_reading import excel_engine, preparing, reading
 from clustering_ui.export.script_steps import IMPORTS
 from clustering_ui.export.source import WIDTH, constant
 from clustering_ui.export.subject import Subject, versions
-from clustering_ui.fits import result_of
-from clustering_ui.views.results import name_of
+from clustering_ui.features.results.analysis import name_of
+from clustering_ui.methods.fits import result_of
 
 _STANDARD = ("csv", "io", "re")
 _ALIASES = {"np": "numpy", "pd": "pandas", "pq": "pyarrow.parquet"}

@@ -14,11 +14,11 @@ from clustering.algorithms.distances import METRICS
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import match_numbers
 from clustering.units import Units, rounding_step, to_working_units
-from clustering_ui.data import Data
 from clustering_ui.export import script_steps as steps
 from clustering_ui.export.source import comment, constant, definition, literal
 from clustering_ui.export.subject import Subject
-from clustering_ui.fits import Result, Run, result_of
+from clustering_ui.methods.fits import Result, Run, result_of
+from clustering_ui.session.data import Data
 from clustering_ui.text import count
 
 # Past this many rows, the libraries' trees and density methods are too costly to try on a server.

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 from clustering.algorithms.methods import METHODS
 from clustering.data.tables import Table
-from clustering_ui.data import Data
-from clustering_ui.fits import Run
-from clustering_ui.views.results import Names
+from clustering_ui.features.results.analysis import Names
+from clustering_ui.methods.fits import Run
+from clustering_ui.session.data import Data
 
 
 @dataclass(frozen=True, eq=False)

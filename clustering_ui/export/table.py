@@ -15,8 +15,8 @@ from clustering.arrays import Integers
 from clustering.data.tables.numbers import are_numbers
 from clustering.evaluation.profiles import estimate_silhouettes
 from clustering_ui.export.subject import Subject
-from clustering_ui.fits import result_of, silhouette_of
-from clustering_ui.views.results import name_of, probabilities, unused
+from clustering_ui.features.results.analysis import name_of, probabilities, unused
+from clustering_ui.methods.fits import result_of, silhouette_of
 
 # A workbook is built in memory, at a few hundred bytes a cell.
 MOST_WORKBOOK_CELLS = 2_000_000

@@ -4,10 +4,10 @@ import numpy as np
 
 from clustering.algorithms.mixture import Components
 from clustering.arrays import Floats, Integers
-from clustering_ui.data import Data
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.figure import Trace
 from clustering_ui.figures.scatter import Cloud, bounds
+from clustering_ui.session.data import Data
 
 CONTOUR_GRID, CURVE_POINTS = 48, 300
 # Each blend is a trace, so there can be only so many.

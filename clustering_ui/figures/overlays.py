@@ -10,9 +10,9 @@ import numpy as np
 from scipy.spatial import Voronoi
 
 from clustering.arrays import Floats, Integers
-from clustering_ui.data import Data
 from clustering_ui.figures import theme
 from clustering_ui.figures.scatter import bounds
+from clustering_ui.session.data import Data
 
 Shape = dict[str, Any]
 

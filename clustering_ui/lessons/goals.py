@@ -8,14 +8,14 @@ from sklearn.metrics import adjusted_rand_score
 
 import clustering
 from clustering.arrays import NOISE, Integers
-from clustering_ui.fits import agreement_with_truth, result_of
+from clustering_ui.features.choose_k import analysis as choose_k
 from clustering_ui.lessons import questions
 from clustering_ui.lessons.catalogue import Step
 from clustering_ui.lessons.samples import SAMPLES
+from clustering_ui.methods.fits import agreement_with_truth, result_of
 from clustering_ui.parameters.core import DRAWING
-from clustering_ui.state import State
+from clustering_ui.session.state import State
 from clustering_ui.text import count, number
-from clustering_ui.views import choose_k
 
 TRAPPED_RATIO = 1.5
 RECOVERED_ARI, BEATEN_ARI = 0.95, 0.85

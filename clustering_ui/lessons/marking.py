@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from clustering import InputError
-from clustering_ui.cache import cached
 from clustering_ui.lessons.catalogue import STEPS, Step, settings_in
 from clustering_ui.lessons.goals import GOALS, Outcome
 from clustering_ui.lessons.questions import QUESTIONS, Answer
-from clustering_ui.links import read_query
 from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.state import State
+from clustering_ui.runtime.cache import cached
+from clustering_ui.session.state import State
+from clustering_ui.settings.links import read_query
 from clustering_ui.text import number
 
 # Pages print four significant digits.

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from clustering_ui import state
 from clustering_ui.lessons.catalogue import LESSONS, Step
-from clustering_ui.links import write_query
+from clustering_ui.session import state
+from clustering_ui.settings.links import write_query
 
 LESSONS_PAGE = "lessons"
 

@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from clustering_ui.components.mount import Gesture, mount
 from clustering_ui.lessons.catalogue import STEPS, Lesson, Step
+from clustering_ui.widgets.mount import Gesture, mount
 
 STATUSES = {
     "": "Not started",

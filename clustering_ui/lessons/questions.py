@@ -19,14 +19,19 @@ from clustering.evaluation.matching import match_numbers, renumber
 from clustering.evaluation.outliers import Flags
 from clustering.evaluation.scores import SCORES
 from clustering.images.quantizing import repaint
-from clustering_ui.fits import model_of, result_of
+from clustering_ui.features.choose_k import analysis as choose_k
+from clustering_ui.features.compare import runs as compare
+from clustering_ui.features.density import column, kde, mixture, outliers
+from clustering_ui.features.digits import analysis as digits
+from clustering_ui.features.heatmap import analysis as heatmap
+from clustering_ui.features.image import analysis as image
+from clustering_ui.features.image.pictures import photo
+from clustering_ui.features.kmeans import steps as lloyd
+from clustering_ui.features.mixture import em
+from clustering_ui.methods.fits import model_of, result_of
+from clustering_ui.methods.views import CURVE_COMPONENTS
 from clustering_ui.parameters.image import SAMPLED
-from clustering_ui.sources.pictures import photo
-from clustering_ui.state import State
-from clustering_ui.views import choose_k, compare, digits, heatmap, image
-from clustering_ui.views.density import column, kde, mixture, outliers
-from clustering_ui.views.methods import CURVE_COMPONENTS
-from clustering_ui.views.steps import em, lloyd
+from clustering_ui.session.state import State
 
 Answer = int | float | str
 

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from clustering_ui import state
-from clustering_ui.components.mount import mount
 from clustering_ui.lessons import marking, moving, progress
 from clustering_ui.lessons.catalogue import LESSONS, Step
 from clustering_ui.lessons.moving import LESSONS_PAGE
 from clustering_ui.lessons.progress import LONGEST_TEXT, MOST_TRIES, Record
-from clustering_ui.links import write_query
-from clustering_ui.panel import job, panel
-from clustering_ui.sharing import share_link
-from clustering_ui.sources import drawing_board
+from clustering_ui.session import state
+from clustering_ui.session.sharing import share_link
+from clustering_ui.settings.links import write_query
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets import drawing_board
+from clustering_ui.widgets.mount import mount
+from clustering_ui.widgets.panel import job, panel
 
 # The attempt that is being marked with its link, and the step whose answer could not be read.
 PENDING, UNREAD = "lesson-attempt", "lesson-unread"

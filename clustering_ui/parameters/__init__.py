@@ -16,7 +16,7 @@ from clustering_ui.parameters import (
     results,
     steps,
 )
-from clustering_ui.parameters.kinds import Parameter
+from clustering_ui.settings.kinds import Parameter
 
 PARAMETERS: dict[str, Parameter] = {
     **core.ROWS,

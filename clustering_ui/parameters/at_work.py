@@ -1,7 +1,7 @@
 """Parameters of the density, heatmap and digits pages. The page suggests what defaults to None."""
 
 from clustering_ui.parameters.core import LARGEST_SEED
-from clustering_ui.parameters.kinds import Choice, Number, Parameter, Span, Switch
+from clustering_ui.settings.kinds import Choice, Number, Parameter, Span, Switch
 
 _DENSITY: dict[str, Parameter] = {
     "density_view": Choice(

@@ -3,17 +3,9 @@
 import re
 
 from clustering.data.catalogue import CATALOGUE, FEWEST_ROWS, MOST_ROWS
-from clustering_ui.data import Data
-from clustering_ui.parameters.kinds import (
-    Choice,
-    Coded,
-    Number,
-    Parameter,
-    Span,
-    Switch,
-    round_span,
-)
-from clustering_ui.sources.drawing import Drawing
+from clustering_ui.session.data import Data
+from clustering_ui.settings.drawing import Drawing
+from clustering_ui.settings.kinds import Choice, Coded, Number, Parameter, Span, Switch, round_span
 
 UPLOAD, DRAWING = "upload", "drawing"
 LARGEST_SEED = 2**32 - 1

@@ -1,9 +1,9 @@
 """Parameters of the page on image colours."""
 
 from clustering.images.quantizing import MOST_COLORS
+from clustering_ui.features.image.pictures import PHOTOS
 from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.parameters.kinds import Choice, Number, Parameter, Span
-from clustering_ui.sources.pictures import PHOTOS
+from clustering_ui.settings.kinds import Choice, Number, Parameter, Span
 
 SAMPLED = "sampled"
 PALETTE_NAMES = {

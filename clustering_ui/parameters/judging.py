@@ -3,7 +3,7 @@
 from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE, Recipe
 from clustering.evaluation import partitions
-from clustering_ui.parameters.kinds import Choice, Number, Parameter, Span, Switch
+from clustering_ui.settings.kinds import Choice, Number, Parameter, Span, Switch
 
 RUN_LETTERS = "abcdef"
 DEFAULT_K_MAX, DEFAULT_REFERENCES = 10, 20

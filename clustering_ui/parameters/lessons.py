@@ -1,7 +1,7 @@
 """Where a student is in the lessons."""
 
 from clustering_ui.lessons.catalogue import LESSONS, STEPS
-from clustering_ui.parameters.kinds import Choice, Coded, Parameter
+from clustering_ui.settings.kinds import Choice, Coded, Parameter
 
 
 def _read_task(text: str) -> str:

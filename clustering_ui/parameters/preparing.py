@@ -1,7 +1,7 @@
 """How the data are prepared, for every page, and how the data page shows them."""
 
 from clustering.data.tables.limits import MAX_COLUMNS
-from clustering_ui.parameters.kinds import Choice, Number, Parameter
+from clustering_ui.settings.kinds import Choice, Number, Parameter
 
 ROWS: dict[str, Parameter] = {
     "scaling": Choice(

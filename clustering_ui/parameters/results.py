@@ -1,6 +1,6 @@
 """Parameters of the results page. Cluster names are the user's own text, so they have no row."""
 
-from clustering_ui.parameters.kinds import Number, Parameter
+from clustering_ui.settings.kinds import Number, Parameter
 
 ROWS: dict[str, Parameter] = {
     # By rank, since a column's name is the user's own text and stays out of links.

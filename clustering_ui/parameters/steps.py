@@ -1,6 +1,6 @@
 """Parameters of the step-by-step pages."""
 
-from clustering_ui.parameters.kinds import Choice, Coded, Number, Parameter, Span, Switch
+from clustering_ui.settings.kinds import Choice, Coded, Number, Parameter, Span, Switch
 
 Centers = tuple[tuple[float, float], ...]
 MOST_PLACED_CENTERS = 30

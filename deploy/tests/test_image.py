@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from clustering_ui.shell import PAGES
+from clustering_ui.shell.navigation import PAGES
 from tests.browser import ROOT, free_port, serve
 from tests.journeys import upload_and_download
 
@@ -169,6 +169,6 @@ def test_on_another_cpu_it_compiles_before_it_serves_and_under_a_prefix_it_is_he
         container = Container(stack, "/clustering", "NUMBA_CPU_NAME=generic")
         compiled = container.compiled_since_the_build()
         assert compiled
-        container.python("from clustering_ui import warm_up; warm_up.compile_kernels()")
+        container.python("from clustering_ui.shell import warm_up; warm_up.compile_kernels()")
         assert container.compiled_since_the_build() == compiled
         assert container.health() == 0

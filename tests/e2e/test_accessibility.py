@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from clustering_ui.shell import PAGES
+from clustering_ui.shell.navigation import PAGES
 
 PATHS = [path for members in PAGES.values() for _, path, _ in members]
 PHONE = {"width": 390, "height": 844}

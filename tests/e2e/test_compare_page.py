@@ -1,5 +1,5 @@
 from clustering.algorithms.methods import METHODS
-from clustering_ui.figures.gallery import CELL_WIDTH
+from clustering_ui.features.compare.gallery_figure import CELL_WIDTH
 from clustering_ui.parameters.judging import TOY_SHAPES
 
 

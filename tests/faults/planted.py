@@ -5,10 +5,10 @@ import sys
 import streamlit as st
 from streamlit.web.cli import main
 
-from clustering_ui import cache, jobs, shell
-from clustering_ui.components.mount import mount
-from clustering_ui.panel import job, panel, scope
-from clustering_ui.serving import memory, server
+from clustering_ui.runtime import cache, jobs, memory
+from clustering_ui.shell import navigation, server
+from clustering_ui.widgets.mount import mount
+from clustering_ui.widgets.panel import job, panel, scope
 
 SECRET = "salary of 81234"
 UPLOAD_BYTES = 6 * 2**20
@@ -32,7 +32,7 @@ def failing_panel():
         job(fail, "data")
 
 
-def show(folder, real=shell.show):
+def show(folder, real=navigation.show):
     if "planted" not in st.query_params:
         return real(folder)
     private = [entry for entry in list(cache._entries.values()) if entry.owners]
@@ -45,5 +45,5 @@ def show(folder, real=shell.show):
 
 
 if __name__ == "__main__":
-    shell.show, memory.UPLOAD_BYTES, server.TIDY_SECONDS = show, UPLOAD_BYTES, 1
+    navigation.show, memory.UPLOAD_BYTES, server.TIDY_SECONDS = show, UPLOAD_BYTES, 1
     main()

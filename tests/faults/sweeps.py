@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 
 from clustering.data.catalogue import CATALOGUE
 from clustering_ui.parameters import PARAMETERS, parameter
-from clustering_ui.parameters.kinds import Choice, Number, Switch
-from clustering_ui.shell import PAGES
+from clustering_ui.settings.kinds import Choice, Number, Switch
+from clustering_ui.shell.navigation import PAGES
 from tests.faults.files import PAST_A_LIMIT
 from tests.faults.watch import faults_after
 from tests.socket_client import Tab

@@ -14,9 +14,10 @@ from clustering.data.dataset import Dataset
 from clustering.evaluation.evidence import _separation
 from clustering.images import reading
 from clustering.units import BLOCK_CELLS, rounding_step
-from clustering_ui import cache, fits, jobs
-from clustering_ui.data import Data
-from clustering_ui.sources.drawing import Drawing, drawn_data
+from clustering_ui.methods import fits
+from clustering_ui.runtime import cache, jobs
+from clustering_ui.session.data import Data
+from clustering_ui.settings.drawing import Drawing, drawn_data
 from tests.faults.files import normal, picture
 
 MEGABYTE = np.zeros(10**6, np.uint8)

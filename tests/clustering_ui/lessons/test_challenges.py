@@ -7,7 +7,7 @@ import clustering
 from clustering_ui.lessons.catalogue import LESSONS, STEPS
 from clustering_ui.lessons.marking import Attempt, mark
 from clustering_ui.lessons.samples import SAMPLES
-from clustering_ui.sources.drawing import GRID, Drawing
+from clustering_ui.settings.drawing import GRID, Drawing
 
 ISLANDS = SAMPLES["two-islands"].drawing
 

@@ -3,19 +3,18 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from clustering_ui import panel
-from clustering_ui.components import mount
 from clustering_ui.lessons.catalogue import STEPS
 from clustering_ui.lessons.moving import script_of
+from clustering_ui.widgets import mount, panel
 from tests.browser import ROOT
 
 
 def pinned_page(script, path):
     import runpy
 
-    from clustering_ui import state
     from clustering_ui.lessons.task_panel import pin_task
-    from clustering_ui.panel import scope
+    from clustering_ui.session import state
+    from clustering_ui.widgets.panel import scope
 
     state.current().read_url(path)
     with scope("page"):

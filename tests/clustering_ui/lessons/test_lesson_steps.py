@@ -13,9 +13,9 @@ from clustering_ui.lessons.catalogue import CONTENT, LESSONS, STEPS, read_lesson
 from clustering_ui.lessons.goals import GOALS
 from clustering_ui.lessons.marking import Attempt, answer_text, compute, explanation, mark, readings
 from clustering_ui.lessons.questions import QUESTIONS
-from clustering_ui.links import read_query
 from clustering_ui.parameters import PARAMETERS
-from clustering_ui.shell import PAGES
+from clustering_ui.settings.links import read_query
+from clustering_ui.shell.navigation import PAGES
 from tests.known import ANSWERS
 
 DOCS = Path(__file__).parents[3] / "docs"

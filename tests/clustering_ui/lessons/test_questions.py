@@ -13,7 +13,7 @@ from clustering_ui.lessons import task_panel
 from clustering_ui.lessons.catalogue import STEPS
 from clustering_ui.lessons.marking import Attempt
 from clustering_ui.lessons.questions import QUESTIONS
-from clustering_ui.state import State
+from clustering_ui.session.state import State
 
 
 def test_a_pick_follows_the_linkage():

@@ -1,1 +1,0 @@
-"""Thin wrappers round the ES modules in static/, which carry figures and gestures only."""

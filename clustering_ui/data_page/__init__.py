@@ -1,1 +1,0 @@
-"""The parts of the data page: reading choices, roles, preparation and views."""

@@ -1,0 +1,1 @@
+"""Reading, preparing and looking at a table."""

@@ -1,0 +1,85 @@
+"""The picture of the prepared data, and the rows picked out of it."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from clustering.arrays import Integers
+from clustering_ui.features.data import projections as views
+from clustering_ui.features.data.row_table import show_rows, visible_frame
+from clustering_ui.session import state
+from clustering_ui.session.data import Data
+from clustering_ui.text import count
+from clustering_ui.widgets.binding import pick
+from clustering_ui.widgets.chart import chart
+from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.mount import Gesture
+from clustering_ui.widgets.panel import job, panel
+
+SCATTER_HEIGHT, DETAIL_HEIGHT = 340, 230
+
+
+@panel
+def looking() -> None:
+    tab = state.current()
+    data = tab.data
+    with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
+        kind = control("projection", width=270)
+        pair = _feature_pair(data) if kind == "pair" else (0, 1)
+    view = views.View(kind, pair)
+
+    def lasso(gesture: Gesture) -> None:
+        st.session_state["lasso"] = data.recipe, gesture.get("rows", [])
+        st.session_state["find-rows"] = ""
+
+    sought = st.session_state.get("find-rows", "").strip()
+    with_classes = bool(tab["classes"])
+    # Each kind has its own slot, so that no picture stands under another's name.
+    figure = job(views.scatter, data, view, with_classes, sought, slow=kind == "tsne", slot=kind)
+    chart("data-scatter", figure, SCATTER_HEIGHT, on_gesture=lasso, gestures=["select"])
+
+    st.text_input(
+        "Find rows by name or number",
+        placeholder="Lasso points to list their rows, or find rows by name or number",
+        label_visibility="collapsed",
+        key="find-rows",
+    )
+    with st.container(key="selection"):
+        rows = views.rows_matching(data, sought) if sought else _lassoed(data)
+        if sought or len(rows):
+            thinned = figure is not None and figure.notes
+            where = "in the lasso, of those drawn" if thinned else "in the lasso"
+            st.caption(f"{count(len(rows), 'row')} {'found' if sought else where}.")
+        if len(rows):
+            show_rows(visible_frame(data), data.prepared.rows[rows], height=260, key="selected")
+    if kind == "pca":
+        grid = st.grid(2, min_column_width=260, key="pca-details")
+        with grid.cell():
+            chart("data-loadings", job(views.loadings, data), DETAIL_HEIGHT)
+        with grid.cell():
+            chart("data-variance", job(views.explained_variance, data), DETAIL_HEIGHT)
+
+
+def _feature_pair(data: Data) -> tuple[int, int]:
+    tab, features = state.current(), dict(enumerate(data.prepared.features, 1))
+    chosen = {slug: min(tab[slug], len(features)) for slug in ("across", "up")}
+    for slug, number in chosen.items():
+        if len(features) > 1 and tab.offers(slug):
+            pick(
+                slug.capitalize(),
+                f"control-{slug}",
+                features,
+                number,
+                partial(tab.__setitem__, slug),
+                label_visibility="collapsed",
+                icon=":material/arrow_forward:" if slug == "across" else ":material/arrow_upward:",
+            )
+    return chosen["across"] - 1, chosen["up"] - 1
+
+
+def _lassoed(data: Data) -> Integers:
+    recipe, rows = st.session_state.get("lasso", (None, []))
+    if recipe != data.recipe:
+        rows = []
+    return np.array(sorted({row for row in rows if row in range(data.n_rows)}), np.int64)

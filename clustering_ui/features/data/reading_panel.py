@@ -1,0 +1,114 @@
+"""How the file was read, with a picker to correct each choice."""
+
+import codecs
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from clustering.data.tables import SEPARATORS, ReadOptions, Table, format_of
+from clustering_ui.session.upload import File
+from clustering_ui.text import for_markdown
+from clustering_ui.widgets.binding import bound, pick
+from clustering_ui.widgets.uploader import doubt_about, inbox
+
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 LE",
+    "utf_16_be": "UTF-16 BE",
+    "utf_32": "UTF-32",
+    "cp1252": "Western (Windows)",
+    "mac_roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+    "latin_1": "Latin-1",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese (GB)",
+    "big5": "Chinese (Big5)",
+    "cp949": "Korean",
+}
+DECIMALS = {".": "Point: 1.5", ",": "Comma: 1,5"}
+THOUSANDS = {"": "None", ",": "1,000", ".": "1.000", " ": "1 000", "'": "1'000"}
+RAW_LINES, RAW_BYTES = 8, 8000
+
+
+def suspected_codes(file: File, table: Table) -> None:
+    if not table.suspected_missing:
+        return
+    codes = " and ".join(table.suspected_missing).replace("-", "−")
+    corrected = file.read_with("missing", file.options.missing + table.suspected_missing)
+    with st.container(horizontal=True, vertical_alignment="center", key="suspects"):
+        st.warning(doubt_about(table.suspected_missing), icon=":material/help:")
+        st.button(
+            f"Treat {codes} as missing", type="primary", on_click=inbox().offer, args=(corrected,)
+        )
+
+
+def reading(file: File, table: Table | None, sheets: tuple[str, ...]) -> None:
+    """Without a `table` the read failed, and the pickers are the way forward."""
+    kind = format_of(file.content, file.name)
+    if table is not None:
+        notes = [note for note in table.notes if note not in table.role_notes]
+        st.caption(for_markdown(" ".join(notes)))
+    if kind is None or (table is None and kind != "text" and not sheets):
+        return
+    used = file.options if table is None else table.options
+    # It opens for a failed read, and stays open while the user goes on correcting that file.
+    is_open = table is None or replace(file.options, missing=()) != ReadOptions()
+    with st.expander("Correct how the file is read", is_open, key=f"reading-{inbox().n_files}"):
+        if kind == "text":
+            st.code(first_lines(file.content, used.encoding), language=None, line_numbers=True)
+        with st.container(horizontal=True, vertical_alignment="bottom", key="reading-choices"):
+            _pickers(file, used, kind, sheets)
+        if file.options != ReadOptions():
+            fresh = replace(file, options=ReadOptions())
+            st.button("Undo my corrections", on_click=inbox().offer, args=(fresh,))
+
+
+def first_lines(content: bytes, encoding: str | None) -> str:
+    decoder = codecs.getdecoder(encoding or "utf_8")
+    lines = decoder(content[:RAW_BYTES], "replace")[0].splitlines()[:RAW_LINES]
+    return "\n".join(line[:200] for line in lines)
+
+
+def _correct(file: File, choice: str, value: Any) -> None:
+    inbox().offer(file.read_with(choice, value))
+
+
+def _pickers(file: File, used: ReadOptions, kind: str, sheets: tuple[str, ...]) -> None:
+    def choose(label: str, choice: str, options: Mapping[str, str]) -> None:
+        value = getattr(used, choice)
+        known = {**options, **({} if value is None or value in options else {value: value})}
+        change = partial(_correct, file, choice)
+        pick(label, f"read-{choice}", known, value, change, placeholder="Automatic", width=170)
+
+    if kind == "text":
+        choose("Encoding", "encoding", ENCODINGS)
+        choose("Separator", "separator", {s: name.capitalize() for s, name in SEPARATORS.items()})
+    if kind == "excel":
+        choose("Sheet", "sheet", {name: name for name in sheets})
+    if kind != "parquet":
+        shared = bound("read-header_row", used.header_row, partial(_correct, file, "header_row"))
+        st.number_input(
+            "Header row (0 for none)", 0, value=None, placeholder="Automatic", width=170, **shared
+        )
+    choose("Decimal mark", "decimal", DECIMALS)
+    choose("Thousands mark", "thousands", THOUSANDS)
+
+    def set_codes(text: str) -> None:
+        _correct(file, "missing", tuple(filter(str.strip, text.split(";"))))
+
+    shared = bound("read-missing", "; ".join(used.missing), set_codes)
+    st.text_input("Also read as missing", placeholder="-200; refused", width=170, **shared)
+    change = partial(_correct, file, "drop_totals")
+    st.toggle("Leave out totals", **bound("read-totals", used.drop_totals is not False, change))

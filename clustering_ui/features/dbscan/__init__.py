@@ -1,0 +1,1 @@
+"""DBSCAN step by step, choosing eps, and HDBSCAN."""

@@ -1,0 +1,93 @@
+"""Density at every scale: choosing DBSCAN's eps, and HDBSCAN, which needs none."""
+
+import numpy as np
+
+from clustering import InputError
+from clustering.algorithms.neighbours import suggest_eps
+from clustering.algorithms.reachability import sweep_eps
+from clustering.arrays import NOISE, Floats
+from clustering_ui.features.dbscan.condensed_tree import condensed_tree
+from clustering_ui.figures import overlays, theme
+from clustering_ui.figures.curves import k_distance_plot, line, titled
+from clustering_ui.figures.figure import Figure, KeyEntry
+from clustering_ui.figures.scatter import scatter
+from clustering_ui.methods.fits import Run, result_of, summary
+from clustering_ui.methods.views import sorted_k_distances
+from clustering_ui.runtime.cache import cached
+from clustering_ui.session.data import Data
+from clustering_ui.text import number, rounded
+
+SWEEP_POINTS = 400
+# At worst the sweep compares all pairs: rows² × (features + 6) may be at most this.
+SWEEP_WORK_LIMIT = 1e11
+STRONG = 0.5
+
+
+def round_eps(value: float) -> float:
+    return rounded(value, 3)
+
+
+@cached
+def knee_view(data: Data, run: Run) -> tuple[Figure, float]:
+    """The k-distance curve, and the eps that its knee suggests."""
+    ordered = sorted_k_distances(data, min(run["min_samples"], data.n_rows))
+    knee = round_eps(suggest_eps(ordered))
+    picture = k_distance_plot(ordered, run["eps"])
+    picture = picture.adding(shapes=[overlays.rule("y", knee, color=theme.GREY, dash="dot")])
+    key = [KeyEntry("╌", "", "eps now"), KeyEntry("┈", theme.GREY, "suggested")]
+    return picture.but(caption=f"The knee suggests eps = {number(knee)}.", key=key), knee
+
+
+@cached
+def eps_curves(data: Data, min_samples: int) -> Figure:
+    """Exact cluster counts and noise shares, from the first core point to one cluster of all."""
+    if data.n_rows**2 * (data.values.shape[1] + 6) > SWEEP_WORK_LIMIT:
+        raise InputError("These data are too large to try every eps. Use the k-distances instead.")
+    sweep = sweep_eps(data.values, min(min_samples, data.n_rows))
+    events = np.concatenate([sweep.turns_core, sweep.joins, sweep.leaves_noise])
+    events = events[events > 0] if events.any() else np.ones(1)
+    eps: Floats = np.geomspace(0.8 * events.min(), 1.2 * events.max(), SWEEP_POINTS)
+    counts = sweep.n_clusters(eps)
+    noise = line(eps, 100 * sweep.noise_share(eps), "noise %", color=theme.GREY, dash="dot")
+    layout = titled("eps", "clusters", type="log", dtick="D2") | {"margin": {"r": 40}}
+    layout["yaxis"] |= {"rangemode": "tozero", "tickformat": ",d"}
+    layout["yaxis2"] = {
+        "overlaying": "y",
+        "side": "right",
+        "range": [0, 102],
+        "ticksuffix": "%",
+        "showgrid": False,
+        "tickmode": "auto",
+    }
+    traces = [line(eps, counts, "clusters", shape="hv"), noise | {"yaxis": "y2"}]
+    caption = "No eps gives more than one cluster."
+    if counts.max() > 1:
+        steadiest = np.bincount(counts[counts > 1]).argmax()
+        caption = f"Of counts above one, {steadiest} lasts longest. Click the curve to set eps."
+    key = [KeyEntry("━", "", "clusters"), KeyEntry("┅", theme.GREY, "noise share")]
+    return Figure(traces, layout, "Every eps at once", caption, key=key)
+
+
+def with_eps_line(curves: Figure | None, eps: float) -> Figure | None:
+    return curves and curves.adding(shapes=[overlays.rule("x", eps)])
+
+
+@cached
+def hdbscan_views(data: Data, run: Run, with_truth: bool) -> tuple[Figure, Figure]:
+    result = result_of(data, run)
+    fit = result.model.result
+    strengths = result.model.for_every_row(fit.strengths)
+    weak = f"membership under {STRONG}"
+    picture = scatter(data, result.labels, pale=strengths < STRONG, words=("", weak))
+    caption = summary(data, run, with_truth)
+    picture = picture.but(title="HDBSCAN", caption=caption, notes=result.notes + picture.notes)
+    return picture, condensed_tree(fit.tree, result.numbers)
+
+
+@cached
+def membership(data: Data, run: Run, row: int) -> str:
+    result = result_of(data, run)
+    if result.labels[row] == NOISE:
+        return "HDBSCAN calls it noise."
+    strength = result.model.for_every_row(result.model.result.strengths)[row]
+    return f"HDBSCAN puts it in cluster {result.labels[row] + 1}, with strength {strength:.2f}."

@@ -1,0 +1,1 @@
+"""The density of one column, and its outliers."""

@@ -1,0 +1,80 @@
+"""One column's Gaussian mixture, with its BIC and AIC."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+import clustering
+from clustering.algorithms.mixture import Mixture
+from clustering.evaluation.information import Information
+from clustering.evaluation.matching import Reference
+from clustering_ui.features.density import figures
+from clustering_ui.features.density.column import Column, histogram_of
+from clustering_ui.figures.figure import Figure
+from clustering_ui.runtime.cache import cached
+from clustering_ui.text import count, number
+
+
+class Fit(NamedTuple):
+    n_components: int
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """A figure, and the table that goes beside it."""
+
+    figure: Figure
+    table: pd.DataFrame
+
+
+@cached
+def mixture_of(column: Column, fit: Fit) -> Mixture:
+    n_components = min(fit.n_components, len(column.values))
+    return clustering.gaussian_mixture(column.values, n_components, seed=fit.seed)
+
+
+@cached
+def criteria(column: Column, most: Fit) -> Information:
+    """BIC and AIC of the very fits that the slider shows."""
+    counts = range(1, min(most.n_components, len(column.values)) + 1)
+    fits = [mixture_of(column, Fit(k, most.seed)) for k in counts]
+    return Information.of(fits, column.values[:, None])
+
+
+@cached
+def _reference(column: Column) -> Reference:
+    return Reference.of(column.values[:, None])
+
+
+def fit_notes(column: Column, mixture: Mixture) -> tuple[str, ...]:
+    notes = list(mixture.notes)
+    notes += [f"EM had not converged after {mixture.n_iter} steps."] * (not mixture.converged)
+    notes += [f"Left out: {count(column.n_missing, 'empty cell')}."] * (column.n_missing > 0)
+    return tuple(notes)
+
+
+@cached
+def mixture_view(column: Column, fit: Fit, bins: int) -> Report:
+    mixture = mixture_of(column, fit)
+    numbers = _reference(column).numbers_for(mixture.labels, len(mixture.weights))
+    picture = figures.mixture_plot(histogram_of(column, bins), column.name, mixture, numbers)
+    variances = mixture.covariances[:, 0, 0]
+    table = pd.DataFrame(
+        {
+            "Component": numbers + 1,
+            "Weight": mixture.weights,
+            "Mean": mixture.means[:, 0],
+            "Variance": variances,
+            "SD": np.sqrt(variances),
+        }
+    )
+    picture = picture.but(
+        title="Gaussian mixture",
+        caption=f"{count(len(numbers), 'component')}: log-likelihood "
+        f"{number(mixture.log_likelihood)}, BIC {number(mixture.bic)}, AIC {number(mixture.aic)}.",
+        notes=picture.notes + fit_notes(column, mixture),
+    )
+    return Report(picture, table.sort_values("Component"))

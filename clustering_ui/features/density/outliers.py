@@ -1,0 +1,118 @@
+"""Planting outliers in one column, and flagging the rows that its mixture finds unlikely."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+import clustering
+from clustering.algorithms.mixture import Components, Mixture
+from clustering.arrays import Floats, Integers
+from clustering.evaluation.outliers import Flags, Planted, without_strays
+from clustering_ui.features.density import figures
+from clustering_ui.features.density.column import Column
+from clustering_ui.features.density.mixture import Fit, fit_notes, mixture_of
+from clustering_ui.figures.figure import Figure
+from clustering_ui.runtime.cache import cached
+from clustering_ui.text import count, number, rounded
+
+MOST_LISTED = 30
+# A planted row moves by about this many of its column's standard deviations.
+USUAL_SPREAD = 12
+
+
+class Planting(NamedTuple):
+    n_rows: int
+    spread: float
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    """`lists` has a heading and a sentence of rows for each outcome."""
+
+    figure: Figure
+    flags: Flags
+    lists: dict[str, str]
+
+
+def suggested_spread(column: Column) -> float:
+    return rounded(USUAL_SPREAD * column.spread, 1)
+
+
+@cached
+def _planted(column: Column, planting: Planting) -> Planted:
+    n_rows, spread, seed = planting
+    return clustering.plant_outliers(column.values, n_rows, spread, seed=seed)
+
+
+@cached
+def _refit(column: Column, planting: Planting, fit: Fit) -> Mixture:
+    if planting.n_rows:
+        values = _planted(column, planting).values
+        column = replace(column, recipe=(column.recipe, planting), values=values)
+    return mixture_of(column, fit)
+
+
+@cached
+def _scorer(column: Column, planting: Planting, fit: Fit) -> Components:
+    return without_strays(_refit(column, planting, fit), _planted(column, planting).values)
+
+
+@cached
+def log_likelihoods(column: Column, planting: Planting, fit: Fit) -> Floats:
+    return _scorer(column, planting, fit).evaluate(_planted(column, planting).values)[1]
+
+
+@cached
+def outlier_view(
+    column: Column, planting: Planting, fit: Fit, percent: float, below: float | None
+) -> Outliers:
+    """Flag the rows under the log-likelihood `below` or, if that is None, the lowest `percent`."""
+    planted, scores = _planted(column, planting), log_likelihoods(column, planting, fit)
+    quantile = percent / 100 if below is None else None
+    flags = clustering.flag_outliers(
+        scores, threshold=below, quantile=quantile, planted=planted.rows
+    )
+    caption = f"Flagged below {number(flags.threshold)}: {count(len(flags.flagged), 'row')}."
+    if planting.n_rows:
+        caption += (
+            f" Found {len(flags.found):,} of the {planting.n_rows:,} planted and missed "
+            f"{len(flags.missed):,}, with {count(len(flags.false_alarms), 'false alarm')}."
+        )
+    picture = figures.likelihood_plot(planted.values, scores, column.rows, column.name, flags)
+    mixture = _refit(column, planting, fit)
+    notes = picture.notes + fit_notes(column, mixture)
+    if n_strays := len(mixture.weights) - len(_scorer(column, planting, fit).weights):
+        notes += (f"Ignored: {count(n_strays, 'component')} that held only stray rows.",)
+    lists = {
+        f"{name.capitalize()}: {len(rows):,}": _listed(column.rows[rows], scores[rows])
+        for name, rows in figures.outcomes(flags).items()
+    }
+    title = "How likely each row is under the mixture"
+    return Outliers(picture.but(title=title, caption=caption, notes=notes), flags, lists)
+
+
+def _listed(rows: Integers, scores: Floats) -> str:
+    if len(rows) == 0:
+        return "No rows."
+    if len(rows) <= MOST_LISTED:
+        return f"Row{'s' * (len(rows) > 1)} {', '.join(map(str, rows + 1))}."
+    worst = ", ".join(map(str, rows[np.argsort(scores)[:MOST_LISTED]] + 1))
+    return f"Least likely first: rows {worst} and {len(rows) - MOST_LISTED:,} more."
+
+
+def outlier_table(column: Column, planting: Planting, fit: Fit, flags: Flags) -> pd.DataFrame:
+    """Every row's value, log-likelihood and outcome."""
+    outcome = np.full(len(column.rows), "ordinary", object)
+    for name, rows in figures.outcomes(flags).items():
+        outcome[rows] = name.removesuffix("s")
+    return pd.DataFrame(
+        {
+            "row": column.rows + 1,
+            "value": _planted(column, planting).values,
+            "log_likelihood": log_likelihoods(column, planting, fit),
+            "outcome": outcome,
+        }
+    )

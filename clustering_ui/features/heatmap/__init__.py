@@ -1,0 +1,1 @@
+"""A table as colours, ordered by its trees."""

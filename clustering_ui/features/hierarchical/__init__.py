@@ -1,0 +1,1 @@
+"""A hierarchy, one merge at a time."""

@@ -1,0 +1,1 @@
+"""A picture in few colours."""

@@ -1,0 +1,1 @@
+"""A Gaussian mixture, step by step and at its best."""

@@ -1,0 +1,32 @@
+"""The answer to "why is this point there?"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering_ui.figures.figure import Figure
+from clustering_ui.figures.overlays import Shape
+from clustering_ui.figures.scatter import Cloud
+from clustering_ui.figures.story import STORY_POINTS
+from clustering_ui.session.data import Data
+
+
+@dataclass(frozen=True)
+class Why:
+    """`ring` marks the point at every step; `evidence` is drawn on the final result only."""
+
+    sentences: Sequence[str]
+    ring: Figure
+    evidence: Figure
+
+
+def answer(data: Data, row: int, sentences: Sequence[str], shapes: Sequence[Shape] = ()) -> Why:
+    ring = Cloud.of(data, most=STORY_POINTS).rings(np.array([row]), "Chosen point")
+    return Why(sentences, Figure([ring]), Figure([], {"shapes": list(shapes)}))
+
+
+def subject(data: Data, row: int) -> str:
+    """A row's name, to begin a sentence with."""
+    name = data.name_of(row)
+    return name[0].upper() + name[1:] if name.startswith("point ") else name

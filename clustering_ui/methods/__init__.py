@@ -1,0 +1,1 @@
+"""Each method's controls, marks on a scatter, and script step."""

@@ -1,0 +1,1 @@
+"""What all tabs share: the cache, the job pools and the memory budget."""

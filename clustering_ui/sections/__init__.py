@@ -1,1 +1,0 @@
-"""Parts of pages that are shared, or too long to stand in their page."""

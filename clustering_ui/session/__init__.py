@@ -1,0 +1,1 @@
+"""One browser tab: its settings, its upload and its jobs."""

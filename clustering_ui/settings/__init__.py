@@ -1,0 +1,1 @@
+"""What a user can choose, and its form in links."""

@@ -1,0 +1,1 @@
+"""What surrounds the pages: navigation, sharing, start-up and the command."""

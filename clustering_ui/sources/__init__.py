@@ -1,1 +1,0 @@
-"""Where data come from: the catalogue's picker, drawings, uploads and pictures."""

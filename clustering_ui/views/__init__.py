@@ -1,1 +1,0 @@
-"""Cached work for the pages: data and settings in, finished figures out."""

@@ -1,0 +1,1 @@
+"""Controls, pickers, charts and panels, with their JavaScript in static/."""

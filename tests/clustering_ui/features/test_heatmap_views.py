@@ -1,0 +1,128 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import zscore
+
+from clustering.data.catalogue import CATALOGUE
+from clustering.data.dataset import Dataset
+from clustering_ui.features.heatmap import analysis as views
+from clustering_ui.session.data import Data, built_in
+from tests.figure_checks import own, plotted
+from tests.known import ANSWERS
+
+KNOWN, VOTES = ANSWERS["votes"], built_in("votes", None, None, None)
+USUAL = views.Settings("none", False, "complete", "euclidean", True, False)
+
+
+def view(data, k=2, only=0, **changes):
+    return views.heatmap_view(data, USUAL._replace(**changes), True, k, only)
+
+
+def drawn_table(heatmap):
+    plain = plotted(heatmap.figure)
+    rows, columns = (plain["layout"][axis]["ticktext"] for axis in ("yaxis", "xaxis2"))
+    return pd.DataFrame(plain["data"][0]["z"], rows, columns)
+
+
+def corners(heatmap, name, axis):
+    links = [trace for trace in plotted(heatmap.figure)["data"] if trace.get("name") == name]
+    return np.concatenate([link[axis] for link in links]).reshape(-1, 5)[:, :4]
+
+
+def test_votes_give_the_labs_heights_and_southern_cluster():
+    heatmap = view(VOTES)
+    heights = np.sort(corners(heatmap, "Row tree", "x")[:, 1])
+    assert heights == pytest.approx(KNOWN["complete_linkage_heights"])
+    south = KNOWN["complete_k2_small_cluster"]
+    assert heatmap.figure.caption.endswith(f"Cluster 2: {', '.join(south)}.")
+    members = views.membership(heatmap).assign(state=VOTES.dataset.frame["state"])
+    assert list(members.query("cluster == 2")["state"]) == south
+    assert list(members.sort_values("place")["state"]) == list(drawn_table(heatmap).index)
+    assert sorted(drawn_table(view(VOTES, only=2)).index) == south
+    assert len(corners(view(VOTES, only=2), "Row tree", "x")) == len(south) - 1
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize(("row_tree", "column_tree"), [(True, True), (False, True), (False, False)])
+def test_every_cell_stays_under_its_own_names(transposed, row_tree, column_tree):
+    table = VOTES.dataset.frame.set_index("state")
+    table = table.T if transposed else table
+    drawn = drawn_table(
+        view(VOTES, transposed=transposed, row_tree=row_tree, column_tree=column_tree)
+    )
+    np.testing.assert_array_equal(drawn.loc[table.index, table.columns], table)
+    assert drawn.isna().sum().sum() == KNOWN["n_missing"]
+    assert (list(drawn.index) != list(table.index)) == row_tree
+    assert (list(drawn.columns) != list(table.columns)) == column_tree
+
+
+@pytest.mark.parametrize(("scaling", "axis"), [("columns", 0), ("rows", 1)])
+def test_scaling_matches_scipy(scaling, axis):
+    table = VOTES.dataset.frame.set_index("state").to_numpy()
+    drawn = drawn_table(view(VOTES, scaling=scaling, row_tree=False))
+    np.testing.assert_allclose(drawn, zscore(table, axis, nan_policy="omit"), atol=1e-12)
+
+
+def test_the_column_tree_matches_scipy_on_correlations():
+    wine = built_in("wine", None, None, None)
+    heatmap = view(wine, column_tree=True, distance="correlation", linkage="average")
+    expected = linkage(wine.dataset.frame[wine.dataset.features].T, "average", "correlation")
+    assert np.sort(corners(heatmap, "Column tree", "y")[:, 1]) == pytest.approx(expected[:, 2])
+
+
+def test_rows_that_share_nothing_are_named_and_still_drawn():
+    frame = {"who": ["<i>Ann", "Bo", "Cy", "Di"], "a": [1, None, 3, None], "b": [None, 2, 4, None]}
+    heatmap = view(own(frame, who="name"))
+    assert "“<i>Ann” and “Bo” have no filled cell in common" in heatmap.problems[0]
+    assert list(drawn_table(heatmap).index) == ["&lt;i&gt;Ann", "Bo", "Cy"]
+    assert "Left out: 1 empty row." in heatmap.figure.notes
+
+
+def test_one_wild_cell_does_not_take_all_the_colours():
+    values = np.random.default_rng(0).normal(size=(100, 3))
+    values[0, 0] = 9999
+    figure = view(own(dict(zip("abc", values.T, strict=True)))).figure
+    assert plotted(figure)["data"][0]["zmax"] < 10
+    assert figure.notes[0].startswith("Colours stop at")
+
+
+@pytest.mark.parametrize("frame", [{"a": [1.0]}, {"a": [1.0, 1.0], "b": [1.0, 1.0]}])
+def test_tables_with_nothing_to_tell_apart(frame):
+    drawn = drawn_table(view(own(frame), 3, scaling="rows", column_tree=True))
+    np.testing.assert_array_equal(drawn, 0 * pd.DataFrame(frame))
+
+
+def test_a_distance_matrix_is_used_as_it_is():
+    distances = pdist(np.random.default_rng(0).normal(size=(8, 3)), "cityblock")
+    frame = pd.DataFrame(squareform(distances), columns=list("abcdefgh"))
+    data = Data.of(
+        object(), "own", Dataset(frame, dict.fromkeys(frame, "feature"), True), "auto", {}
+    )
+    assert view(data).tree.heights == pytest.approx(linkage(distances, "complete")[:, 2])
+
+
+def test_a_large_table_clusters_every_row_and_sends_little():
+    random = np.random.default_rng(0)
+    values = random.normal(size=(5000, 50)) + 5 * (np.arange(5000) < 100)[:, None]
+    data = own({f"c{j}": column for j, column in enumerate(values.T)})
+    heatmap = view(data, linkage="average")
+    assert np.bincount(heatmap.labels).tolist() == [4900, 100]
+    assert len(heatmap.figure.encoded) < 300_000
+    bands = values[heatmap.tree.leaf_order].reshape(500, 10, 50).mean(axis=1)
+    np.testing.assert_allclose(drawn_table(heatmap), bands)
+    assert set(drawn_table(view(data, only=2, linkage="average")).index) == {
+        f"Row {row}" for row in range(1, 101)
+    }
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize("slug", CATALOGUE)
+def test_every_built_in_set_can_be_drawn(slug, transposed):
+    data = built_in(slug, None, None, None)
+    heatmap = view(
+        data, 3, scaling="columns", linkage="ward", transposed=transposed, column_tree=True
+    )
+    assert heatmap.problems == ()
+    assert len(set(heatmap.labels)) == min(3, len(drawn_table(heatmap)))
