@@ -7,8 +7,8 @@ import pandas as pd
 import clustering as lab
 from benchmarks.inputs import blobs, pixels, png
 from benchmarks.timing import heading, ms, row, timed
-from clustering.algorithms.mixture import random_components
 from clustering.data.dataset import Dataset
+from clustering.methods.mixture import random_components
 from clustering_ui.shell.warm_up import compile_kernels
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from clustering.algorithms.methods import METHODS
+from clustering.methods.registry import METHODS
 from clustering_ui.features.compare import gallery
 from clustering_ui.features.compare import runs as views
 from clustering_ui.features.compare.gallery_figure import Thumbnail, cell_at

@@ -5,7 +5,7 @@ import math
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from clustering.algorithms.hierarchy import EUCLIDEAN_LINKAGES, LINKAGES
+from clustering.methods.hierarchy import EUCLIDEAN_LINKAGES, LINKAGES
 from clustering_ui.features.heatmap import analysis as views
 from clustering_ui.session import state
 from clustering_ui.session.data import Data

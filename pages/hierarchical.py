@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from clustering.algorithms.hierarchy import EUCLIDEAN_LINKAGES, Hierarchy
 from clustering.arrays import Integers
+from clustering.methods.hierarchy import EUCLIDEAN_LINKAGES, Hierarchy
 from clustering_ui.features.hierarchical import merges
 from clustering_ui.figures.figure import Figure
 from clustering_ui.session import state

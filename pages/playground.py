@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from clustering.algorithms.methods import METHODS
+from clustering.methods.registry import METHODS
 from clustering_ui.figures.figure import Figure
 from clustering_ui.methods import views
 from clustering_ui.methods.fits import Run

@@ -5,8 +5,8 @@ import html
 import pandas as pd
 import streamlit as st
 
-from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE
+from clustering.methods.registry import METHODS
 from clustering_ui.export.buttons import download_buttons
 from clustering_ui.export.subject import Subject
 from clustering_ui.features.results import analysis as views

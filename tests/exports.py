@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clustering import read_table
-from clustering.algorithms.methods import METHODS
+from clustering.methods.registry import METHODS
 from clustering_ui.export.subject import Subject
 from clustering_ui.methods.fits import Run
 from clustering_ui.parameters import parameter

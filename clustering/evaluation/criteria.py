@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from clustering.algorithms.mixture import select_mixture
 from clustering.arrays import Floats, Integers
 from clustering.data.projection import principal_components
 from clustering.evaluation import scores
@@ -16,6 +15,7 @@ from clustering.evaluation.information import Information, best_count
 from clustering.evaluation.partitions import log_squares, within_squares
 from clustering.evaluation.stability import Stability, cluster_stability
 from clustering.evaluation.sweep import Sweep
+from clustering.methods.mixture import select_mixture
 from clustering.sampling import sample_rows
 from clustering.validation import one_of
 

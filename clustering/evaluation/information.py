@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.algorithms.mixture import Mixture
 from clustering.arrays import Floats
+from clustering.methods.mixture import Mixture
 
 # Below this share, the rows of starved components are strays, which barely move the likelihood.
 STRAY_SHARE = 0.05

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from clustering.algorithms.hierarchy import hierarchy
-from clustering.algorithms.lloyd import assign
 from clustering.arrays import NOISE, Floats, Integers
+from clustering.kernels.lloyd import assign
+from clustering.methods.hierarchy import hierarchy
 from clustering.sampling import sample_rows
 
 REFERENCE_ROWS = 1000

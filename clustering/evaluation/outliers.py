@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms.density import as_values
-from clustering.algorithms.mixture import Components, Mixture
 from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
+from clustering.evaluation.density import as_values
+from clustering.methods.mixture import Components, Mixture
 from clustering.validation import positive_number, whole_number
 
 # A component describes no group if it holds only a handful of rows, or one rare value.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.algorithms.center_search import CenterSearch
-from clustering.algorithms.hierarchy import LINKAGES, hierarchy
-from clustering.algorithms.mixture import gaussian_mixture
 from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
+from clustering.methods.center_search import CenterSearch
+from clustering.methods.hierarchy import LINKAGES, hierarchy
+from clustering.methods.mixture import gaussian_mixture
 from clustering.validation import one_of, whole_number
 
 METHODS = ("kmeans", "hierarchical", "mixture")

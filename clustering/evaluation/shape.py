@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
-from clustering.algorithms.dbscan import dbscan
-from clustering.algorithms.lloyd import assign
 from clustering.arrays import NOISE, Floats, Integers
 from clustering.evaluation.evidence import measurement_step
 from clustering.evaluation.partitions import cluster_means
+from clustering.kernels.lloyd import assign
+from clustering.methods.dbscan import dbscan
 from clustering.sampling import sample_rows
 from clustering.validation import as_points, whole_number
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.arrays import NOISE, Floats, Integers, Mask
-from clustering.kernels import kernel, new_tile, squared_distances
+from clustering.kernels.compiling import kernel, new_tile, squared_distances
 from clustering.sampling import sample_by_cluster
 from clustering.threads import N_THREADS, in_threads
 from clustering.validation import as_labels, as_points, random_source, whole_number

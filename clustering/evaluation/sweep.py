@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from clustering.algorithms.hierarchy import hierarchy
-from clustering.algorithms.kmeans import kmeans
-from clustering.algorithms.mixture import Mixture, select_mixture
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.partitions import WIDE, WIDE_ROWS, Partitioner, sweep_limit
+from clustering.methods.hierarchy import hierarchy
+from clustering.methods.kmeans import kmeans
+from clustering.methods.mixture import Mixture, select_mixture
 from clustering.sampling import sample_rows
 from clustering.validation import as_points, whole_number
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from clustering.arrays import Floats, Mask
 from clustering.errors import InputError
-from clustering.kernels import kernel
+from clustering.kernels.compiling import kernel
 
 Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint32]

@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from clustering.algorithms.center_search import CenterSearch
 from clustering.images.colors import Bytes, ColorTable
+from clustering.methods.center_search import CenterSearch
 
 # The search for good centres runs on a coarse histogram, and a few last steps on a fine one.
 COARSE_CELLS, COARSE_CELLS_PER_COLOR = 1000, 16

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms import lloyd
 from clustering.arrays import Floats
 from clustering.errors import InputError
 from clustering.images.colors import Bytes, ColorTable
 from clustering.images.palettes import PALETTES
+from clustering.kernels import lloyd
 from clustering.validation import one_of, random_source, whole_number
 
 MOST_COLORS = 256

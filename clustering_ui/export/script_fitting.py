@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 
-from clustering.algorithms.distances import METRICS
 from clustering.arrays import Floats, Integers
+from clustering.distance.metrics import METRICS
 from clustering.evaluation.matching import match_numbers
 from clustering.units import Units, rounding_step, to_working_units
 from clustering_ui.export import script_steps as steps

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import PurePosixPath
 
-from clustering.algorithms.methods import METHODS
 from clustering.data.tables import Table
+from clustering.methods.registry import METHODS
 from clustering_ui.features.results.analysis import Names
 from clustering_ui.methods.fits import Run
 from clustering_ui.session.data import Data

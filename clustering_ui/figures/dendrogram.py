@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from clustering.algorithms.tree_layout import TreeLayout
 from clustering.arrays import NOISE, Integers
+from clustering.methods.tree_layout import TreeLayout
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, Trace
 from clustering_ui.text import for_plotly

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clustering.algorithms.mixture import Components
 from clustering.arrays import Floats, Integers
+from clustering.methods.mixture import Components
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.figure import Trace
 from clustering_ui.figures.scatter import Cloud, bounds

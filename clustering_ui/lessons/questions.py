@@ -8,10 +8,6 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 import clustering
-from clustering.algorithms.dbscan import DBSCAN
-from clustering.algorithms.hierarchy import Hierarchy
-from clustering.algorithms.kmeans import KMeans
-from clustering.algorithms.mixture import Components, Mixture
 from clustering.arrays import NOISE, Integers
 from clustering.evaluation.gap import Gap
 from clustering.evaluation.information import best_count
@@ -19,6 +15,10 @@ from clustering.evaluation.matching import match_numbers, renumber
 from clustering.evaluation.outliers import Flags
 from clustering.evaluation.scores import SCORES
 from clustering.images.quantizing import repaint
+from clustering.methods.dbscan import DBSCAN
+from clustering.methods.hierarchy import Hierarchy
+from clustering.methods.kmeans import KMeans
+from clustering.methods.mixture import Components, Mixture
 from clustering_ui.features.choose_k import analysis as choose_k
 from clustering_ui.features.compare import runs as compare
 from clustering_ui.features.density import column, kde, mixture, outliers

@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from clustering import InputError
-from clustering.algorithms.methods import METHODS, Model
 from clustering.arrays import NOISE, Integers
 from clustering.evaluation.matching import renumber
 from clustering.evaluation.silhouette import Silhouette, silhouette
+from clustering.methods.registry import METHODS, Model
 from clustering_ui.runtime.cache import cached
 from clustering_ui.session.data import Data
 from clustering_ui.text import count

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.hierarchy import Hierarchy
-from clustering.algorithms.neighbours import k_distances
-from clustering.algorithms.tree_layout import TreeLayout, lay_out
 from clustering.arrays import Floats
+from clustering.distance.neighbours import k_distances
 from clustering.evaluation.information import Information
+from clustering.methods.hierarchy import Hierarchy
+from clustering.methods.tree_layout import TreeLayout, lay_out
 from clustering_ui.figures import overlays
 from clustering_ui.figures.curves import criteria_plot, k_distance_plot
 from clustering_ui.figures.dendrogram import dendrogram

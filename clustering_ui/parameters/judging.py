@@ -1,8 +1,8 @@
 """Parameters of the pages that choose k and compare runs, and of the methods that they add."""
 
-from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE, Recipe
 from clustering.evaluation import partitions
+from clustering.methods.registry import METHODS
 from clustering_ui.settings.kinds import Choice, Number, Parameter, Span, Switch
 
 RUN_LETTERS = "abcdef"

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from clustering.algorithms.neighbours import k_distances, suggest_eps
 from clustering.arrays import NOISE, Floats, Integers
 from clustering.data.catalogue import CATALOGUE, Recipe, load_dataset
 from clustering.data.dataset import Dataset
 from clustering.data.prepare import Prepared, prepare
 from clustering.data.projection import Projection, project
+from clustering.distance.neighbours import k_distances, suggest_eps
 from clustering.evaluation.matching import Reference
 from clustering.sampling import sample_rows
 from clustering_ui.runtime.cache import cached

@@ -10,8 +10,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from clustering import InputError
-from clustering.algorithms.methods import METHODS
 from clustering.data.catalogue import CATALOGUE, Recipe
+from clustering.methods.registry import METHODS
 from clustering_ui.methods.fits import Run
 from clustering_ui.parameters import base_slug, parameter
 from clustering_ui.parameters.core import DRAWING, UPLOAD

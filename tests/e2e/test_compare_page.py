@@ -1,4 +1,4 @@
-from clustering.algorithms.methods import METHODS
+from clustering.methods.registry import METHODS
 from clustering_ui.features.compare.gallery_figure import CELL_WIDTH
 from clustering_ui.parameters.judging import TOY_SHAPES
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustering import InputError
-from clustering.algorithms.methods import METHODS
+from clustering.methods.registry import METHODS
 from clustering.sampling import sample_by_cluster
 from clustering_ui.features.compare.gallery_figure import Thumbnail, gallery_plot
 from clustering_ui.figures.figure import Figure

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering import InputError
-from clustering.algorithms.methods import METHODS
 from clustering.arrays import Integers
 from clustering.evaluation.agreement import MATCHED_CLUSTER_LIMIT, matched_to, pairwise_ari
 from clustering.evaluation.scores import (
@@ -17,6 +16,7 @@ from clustering.evaluation.scores import (
     internal_scores,
     label_scores,
 )
+from clustering.methods.registry import METHODS
 from clustering_ui.figures.agreement import ari_matrix, contingency_plot
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.scatter import Cloud

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.algorithms.hdbscan import Branch
 from clustering.arrays import NOISE, Integers
+from clustering.methods.hdbscan import Branch
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.text import count

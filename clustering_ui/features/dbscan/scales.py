@@ -3,9 +3,9 @@
 import numpy as np
 
 from clustering import InputError
-from clustering.algorithms.neighbours import suggest_eps
-from clustering.algorithms.reachability import sweep_eps
 from clustering.arrays import NOISE, Floats
+from clustering.distance.neighbours import suggest_eps
+from clustering.methods.eps_sweep import sweep_eps
 from clustering_ui.features.dbscan.condensed_tree import condensed_tree
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import k_distance_plot, line, titled

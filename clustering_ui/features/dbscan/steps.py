@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from clustering.algorithms.dbscan import DBSCAN, neighbours_of
-from clustering.algorithms.dbscan_replay import Replay, chain_to_seed
 from clustering.arrays import NOISE, Integers
 from clustering.evaluation.matching import renumber
+from clustering.methods.dbscan import DBSCAN, neighbours_of
+from clustering.methods.dbscan_replay import Replay, chain_to_seed
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry, Picked

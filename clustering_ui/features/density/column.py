@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import clustering
-from clustering.algorithms.density import as_values, silverman
 from clustering.arrays import Floats, Integers
+from clustering.evaluation.density import as_values, silverman
 from clustering_ui.features.density.figures import Histogram
 from clustering_ui.runtime.cache import cached
 from clustering_ui.session.data import Data

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from scipy.stats import norm
 
-from clustering.algorithms.mixture import Components
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.outliers import Flags
+from clustering.methods.mixture import Components
 from clustering_ui.figures import theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace

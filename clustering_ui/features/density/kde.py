@@ -3,8 +3,8 @@
 import numpy as np
 
 import clustering
-from clustering.algorithms.density import KernelEstimate
 from clustering.arrays import Floats
+from clustering.evaluation.density import KernelEstimate
 from clustering_ui.features.density import figures
 from clustering_ui.features.density.column import Column, histogram_of
 from clustering_ui.features.density.mixture import Fit, mixture_of

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 import clustering
-from clustering.algorithms.mixture import Mixture
 from clustering.evaluation.information import Information
 from clustering.evaluation.matching import Reference
+from clustering.methods.mixture import Mixture
 from clustering_ui.features.density import figures
 from clustering_ui.features.density.column import Column, histogram_of
 from clustering_ui.figures.figure import Figure

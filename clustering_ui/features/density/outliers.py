@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 import clustering
-from clustering.algorithms.mixture import Components, Mixture
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.outliers import Flags, Planted, without_strays
+from clustering.methods.mixture import Components, Mixture
 from clustering_ui.features.density import figures
 from clustering_ui.features.density.column import Column
 from clustering_ui.features.density.mixture import Fit, fit_notes, mixture_of

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import clustering
-from clustering.algorithms.kmeans import KMeans, LloydHistory, LloydStep
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import match_numbers, renumber
 from clustering.evaluation.naming import Naming, name_by_majority
+from clustering.methods.kmeans import KMeans, LloydHistory, LloydStep
 from clustering_ui.features.data.projections import tsne_of
 from clustering_ui.features.digits import figures
 from clustering_ui.figures import theme

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 import clustering
-from clustering.algorithms.hierarchy import Hierarchy
-from clustering.algorithms.tree_layout import TreeLayout, lay_out
 from clustering.arrays import NOISE, Floats, Integers
 from clustering.data.cells import standardise
 from clustering.evaluation.matching import Reference, renumber
+from clustering.methods.hierarchy import Hierarchy
+from clustering.methods.tree_layout import TreeLayout, lay_out
 from clustering.sampling import sample_rows
 from clustering.validation import as_points
 from clustering_ui.features.heatmap import figures

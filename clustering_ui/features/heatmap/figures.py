@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from clustering.algorithms.tree_layout import TreeLayout
 from clustering.arrays import Floats, Integers, Mask
 from clustering.data.cells import band_means
+from clustering.methods.tree_layout import TreeLayout
 from clustering_ui.figures import theme
 from clustering_ui.figures.dendrogram import branches
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace

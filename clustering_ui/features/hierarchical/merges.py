@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from clustering.algorithms.hierarchy import Hierarchy, cophenetic_correlation, hierarchy
-from clustering.algorithms.tree_layout import TreeLayout, lineages
 from clustering.arrays import Floats, Integers
+from clustering.methods.hierarchy import Hierarchy, cophenetic_correlation, hierarchy
+from clustering.methods.tree_layout import TreeLayout, lineages
 from clustering.sampling import sample_rows
 from clustering_ui.figures import overlays
 from clustering_ui.figures.curves import line, titled

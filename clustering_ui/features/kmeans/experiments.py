@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from clustering import InputError
-from clustering.algorithms.kmeans import kmeans
 from clustering.evaluation.matching import match_numbers, renumber
+from clustering.methods.kmeans import kmeans
 from clustering_ui.features.kmeans.steps import Setup, single_run
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace

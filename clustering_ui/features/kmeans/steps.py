@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from clustering.algorithms.kmeans import KMeans, LloydHistory, kmeans, kmeans_steps
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import renumber
+from clustering.methods.kmeans import KMeans, LloydHistory, kmeans, kmeans_steps
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace

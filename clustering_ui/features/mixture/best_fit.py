@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from clustering.algorithms.mixture import COVARIANCES, Mixture
 from clustering.arrays import Floats
 from clustering.evaluation.information import best_count
+from clustering.methods.mixture import COVARIANCES, Mixture
 from clustering_ui.figures import theme
 from clustering_ui.figures.curves import line, ring, titled
 from clustering_ui.figures.figure import Figure, KeyEntry

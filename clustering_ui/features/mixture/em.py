@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.algorithms.mixture import Components, Mixture, mixture_steps, random_components
 from clustering.arrays import Integers
+from clustering.methods.mixture import Components, Mixture, mixture_steps, random_components
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from clustering import select_mixture
-from clustering.algorithms.mixture import COVARIANCES
 from clustering.evaluation.information import Information, best_count
+from clustering.methods.mixture import COVARIANCES
 
 
 def curves(points, most, covariance="full"):

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from clustering.algorithms.methods import METHODS
 from clustering.data.dataset import Dataset
 from clustering.evaluation.agreement import matched_to
+from clustering.methods.registry import METHODS
 from clustering_ui.features.compare import gallery
 from clustering_ui.features.compare import runs as views
 from clustering_ui.features.compare.gallery_figure import cell_at

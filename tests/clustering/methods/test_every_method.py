@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import clustering
-from clustering.algorithms.hierarchy import LINKAGES
+from clustering.methods.hierarchy import LINKAGES
 from tests.known import case, random_points, same_partition
 
 LABELLERS = {

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms import lloyd
 from clustering.arrays import Floats, Integers
-from clustering.kernels import as_columns
+from clustering.kernels import lloyd
+from clustering.kernels.compiling import as_columns
 
 DEEPEST_BREATH = 5
 # A breath must cut the cost by this share to earn another of the same depth.

@@ -7,15 +7,15 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from clustering.algorithms.affinity import affinity_propagation
-from clustering.algorithms.dbscan import dbscan
-from clustering.algorithms.hdbscan import hdbscan
-from clustering.algorithms.hierarchy import Hierarchy, hierarchy, needs_all_pairs
-from clustering.algorithms.kmeans import KMeans, kmeans
-from clustering.algorithms.lloyd import assign
-from clustering.algorithms.mixture import Mixture, gaussian_mixture
-from clustering.algorithms.spectral import spectral
 from clustering.arrays import Floats, Integers
+from clustering.kernels.lloyd import assign
+from clustering.methods.affinity import affinity_propagation
+from clustering.methods.dbscan import dbscan
+from clustering.methods.hdbscan import hdbscan
+from clustering.methods.hierarchy import Hierarchy, hierarchy, needs_all_pairs
+from clustering.methods.kmeans import KMeans, kmeans
+from clustering.methods.mixture import Mixture, gaussian_mixture
+from clustering.methods.spectral import spectral
 from clustering.sampling import sample_rows
 
 Settings = Mapping[str, Any]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms import lloyd
-from clustering.algorithms.center_search import CenterSearch, Run
 from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
+from clustering.kernels import lloyd
+from clustering.methods.center_search import CenterSearch, Run
 from clustering.units import Units, to_working_units
 from clustering.validation import (
     as_points,

@@ -7,7 +7,7 @@ lowest centre.
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.kernels import TILE, kernel, new_tile, squared_distances
+from clustering.kernels.compiling import TILE, kernel, new_tile, squared_distances
 
 EUCLIDEAN, MANHATTAN, COSINE = range(3)
 # Rows that a pass handles at once, so that its working arrays stay in cache.

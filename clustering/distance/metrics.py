@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from clustering.arrays import Floats
 from clustering.errors import InputError
-from clustering.kernels import kernel
+from clustering.kernels.compiling import kernel
 
 # Our names, and SciPy's.
 METRICS = {

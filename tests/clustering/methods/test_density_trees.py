@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import HDBSCAN
 
 import clustering
-from clustering.algorithms.dbscan_replay import Replay, chain_to_seed
+from clustering.methods.dbscan_replay import Replay, chain_to_seed
 from tests.known import built_in, case, random_points, same_partition
 
 

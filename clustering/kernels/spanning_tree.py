@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms.kdtree import KDTree, box_distance, build_tree
 from clustering.arrays import Floats, Integers
-from clustering.kernels import kernel, squared_distances
+from clustering.kernels.compiling import kernel, squared_distances
+from clustering.kernels.kdtree import KDTree, box_distance, build_tree
 
 # Keeps the distance to a box below the distance to any row in it, despite rounding.
 BOX_SLACK = 1 - 1e-9

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from clustering import k_distances
-from clustering.algorithms.spanning_tree import spanning_tree
+from clustering.kernels.spanning_tree import spanning_tree
 
 RANDOM = np.random.default_rng(3)
 # Each fills several leaves of the k-d tree.

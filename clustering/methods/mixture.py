@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms import em
-from clustering.algorithms.kmeans import kmeans_steps
-from clustering.algorithms.mixture_search import EMRun, MixtureSearch
 from clustering.arrays import Floats, Integers
 from clustering.errors import InputError
-from clustering.kernels import as_columns
+from clustering.kernels import em
+from clustering.kernels.compiling import as_columns
+from clustering.methods.kmeans import kmeans_steps
+from clustering.methods.mixture_search import EMRun, MixtureSearch
 from clustering.sampling import sample_rows
 from clustering.threads import in_threads
 from clustering.validation import (

@@ -5,7 +5,7 @@ from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 import clustering
-from clustering.algorithms.mixture import COVARIANCES, Components, random_components
+from clustering.methods.mixture import COVARIANCES, Components, random_components
 from tests.known import ANSWERS, CASES, built_in, case, same_partition
 
 KEY = ANSWERS["mixture-1d"]

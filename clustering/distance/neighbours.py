@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms.kdtree import KDTree, box_distance, build_tree, select
 from clustering.arrays import Floats, Mask
-from clustering.kernels import kernel, squared_distances
+from clustering.kernels.compiling import kernel, squared_distances
+from clustering.kernels.kdtree import KDTree, box_distance, build_tree, select
 from clustering.threads import N_THREADS, in_threads
 from clustering.validation import as_points, cluster_count
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import cophenet, leaves_list
 
-from clustering.algorithms.distances import METRICS, pair_distances
 from clustering.arrays import Floats, Integers
+from clustering.distance.metrics import METRICS, pair_distances
 from clustering.errors import InputError
 from clustering.units import to_working_units
 from clustering.validation import as_points, cluster_count, one_of, positive_number

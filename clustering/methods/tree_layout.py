@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.algorithms.hierarchy import Hierarchy
 from clustering.arrays import NOISE, Floats, Integers
+from clustering.methods.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import clustering
-from clustering.algorithms.distances import METRICS, pair_distances
-from clustering.algorithms.hierarchy import LINKAGES
+from clustering.distance.metrics import METRICS, pair_distances
+from clustering.methods.hierarchy import LINKAGES
 from tests.known import ANSWERS, built_in
 
 NAN = np.nan

@@ -4,9 +4,9 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist
 
 import clustering
-from clustering.algorithms.hierarchy import LINKAGES, cophenetic_correlation
-from clustering.algorithms.methods import METHODS
-from clustering.algorithms.tree_layout import lay_out
+from clustering.methods.hierarchy import LINKAGES, cophenetic_correlation
+from clustering.methods.registry import METHODS
+from clustering.methods.tree_layout import lay_out
 from tests.known import ANSWERS, built_in, case, random_points
 
 

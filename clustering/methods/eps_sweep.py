@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
-from clustering.algorithms.dbscan import EPS_SLACK
-from clustering.algorithms.neighbours import k_distances
-from clustering.algorithms.spanning_tree import spanning_tree
 from clustering.arrays import Floats, Integers
+from clustering.distance.neighbours import k_distances
+from clustering.kernels.spanning_tree import spanning_tree
+from clustering.methods.dbscan import EPS_SLACK
 from clustering.units import to_working_units
 from clustering.validation import as_points, cluster_count
 

@@ -7,7 +7,7 @@ its flattened covariance. Acceleration can then treat all the parameters as one 
 import numpy as np
 
 from clustering.arrays import Floats
-from clustering.kernels import TILE, kernel
+from clustering.kernels.compiling import TILE, kernel
 
 FULL, TIED, DIAG, SPHERICAL = range(4)
 LEAST_WEIGHT = 1e-12

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustering.algorithms.dbscan import DBSCAN
 from clustering.arrays import NOISE, Integers, Mask
+from clustering.methods.dbscan import DBSCAN
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.algorithms import em
-from clustering.algorithms.center_search import CenterSearch
 from clustering.arrays import Floats, Integers
-from clustering.kernels import as_columns
+from clustering.kernels import em
+from clustering.kernels.compiling import as_columns
+from clustering.methods.center_search import CenterSearch
 from clustering.units import rounding_step, to_working_units
 
 # The narrowest component, as a share of its column's variance.

@@ -10,10 +10,10 @@ import numpy as np
 from hdbscan._hdbscan_tree import compute_stability, condense_tree, get_clusters
 from numpy.typing import ArrayLike
 
-from clustering.algorithms.neighbours import k_distances
-from clustering.algorithms.spanning_tree import spanning_tree
 from clustering.arrays import NOISE, Floats, Integers
-from clustering.kernels import kernel
+from clustering.distance.neighbours import k_distances
+from clustering.kernels.compiling import kernel
+from clustering.kernels.spanning_tree import spanning_tree
 from clustering.units import to_working_units
 from clustering.validation import as_points, whole_number
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.algorithms.kdtree import KDTree, box_distance, build_tree, remove_within
-from clustering.algorithms.neighbours import have_neighbours
 from clustering.arrays import NOISE, Floats, Integers, Mask
-from clustering.kernels import kernel, squared_distances
+from clustering.distance.neighbours import have_neighbours
+from clustering.kernels.compiling import kernel, squared_distances
+from clustering.kernels.kdtree import KDTree, box_distance, build_tree, remove_within
 from clustering.units import to_working_units
 from clustering.validation import as_points, positive_number, whole_number
 

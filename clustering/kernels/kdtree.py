@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.kernels import as_columns, kernel
+from clustering.kernels.compiling import as_columns, kernel
 
 
 class KDTree(NamedTuple):

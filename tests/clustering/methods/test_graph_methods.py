@@ -6,9 +6,9 @@ from scipy.spatial.distance import pdist
 from sklearn.cluster import AffinityPropagation
 
 from clustering import InputError, load_dataset
-from clustering.algorithms.affinity import affinity_propagation
-from clustering.algorithms.methods import METHODS
-from clustering.algorithms.spectral import spectral
+from clustering.methods.affinity import affinity_propagation
+from clustering.methods.registry import METHODS
+from clustering.methods.spectral import spectral
 from tests.known import built_in, same_partition
 
 pytestmark = pytest.mark.filterwarnings("error")

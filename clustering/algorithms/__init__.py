@@ -1,1 +1,0 @@
-"""One module per clustering method, and the table of methods."""

@@ -1,0 +1,1 @@
+"""How far apart two rows are: the metrics, and `Space`, which joins one to some rows."""

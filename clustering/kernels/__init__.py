@@ -1,0 +1,1 @@
+"""The compiled loops. They trust their input, and each is written once."""

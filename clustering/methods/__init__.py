@@ -1,0 +1,1 @@
+"""One module for each method, with its helpers. `registry.METHODS` lists them."""
