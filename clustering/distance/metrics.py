@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from clustering.arrays import Floats
+from clustering.distance.matrix import check_distances
 from clustering.errors import InputError
 from clustering.kernels.compiling import kernel
 
@@ -126,11 +127,5 @@ def _unaligned(points: Floats, present: Floats, i: int, j: int, centred: bool) -
 
 
 def _condense(matrix: Floats) -> Floats:
-    square = matrix.shape[0] == matrix.shape[1]
-    slack = 1e-9 * np.abs(matrix).max()
-    if not square or matrix.min() < 0 or np.abs(matrix - matrix.T).max() > slack:
-        raise InputError("A distance matrix must be square, symmetric and never negative.")
-    if np.diag(matrix).max() > slack:
-        raise InputError("A distance matrix must have zeros on its diagonal.")
-    distances: Floats = squareform(matrix, checks=False)
+    distances: Floats = squareform(check_distances(matrix), checks=False)
     return distances

@@ -5,7 +5,8 @@ import re
 import textwrap
 
 from clustering_ui.export.script_fitting import fitting, uses_distances
-from clustering_ui.export.script_reading import excel_engine, preparing, reading
+from clustering_ui.export.script_preparing import preparing
+from clustering_ui.export.script_reading import excel_engine, reading
 from clustering_ui.export.script_steps import IMPORTS
 from clustering_ui.export.source import WIDTH, constant
 from clustering_ui.export.subject import Subject, versions

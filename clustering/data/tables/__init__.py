@@ -2,7 +2,7 @@
 
 from .limits import MAX_BYTES
 from .reading import format_of, read_table
-from .table import NO_HEADER, SEPARATORS, WHITESPACE, Column, ReadOptions, Role, Table
+from .table import NO_HEADER, SEPARATORS, WHITESPACE, Column, Declared, ReadOptions, Role, Table
 from .workbook import sheet_names
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "SEPARATORS",
     "WHITESPACE",
     "Column",
+    "Declared",
     "ReadOptions",
     "Role",
     "Table",

@@ -19,7 +19,8 @@ from .layout import find_layout
 from .limits import check_bytes, check_shape
 from .numbers import MISSING, Cells, find_decimal, plain_numbers
 from .parquet import read_parquet
-from .roles import as_distances, assign_roles, suspect_codes
+from .roles import assign_roles, suspect_codes
+from .square import as_distances
 from .table import Column, Format, ReadOptions, Table
 from .totals import find_totals
 from .wording import quoted, rows_named

@@ -145,21 +145,3 @@ def suspect_codes(features: pd.DataFrame) -> dict[str, list[str]]:
             if gap > 2 * np.ptp(rest) or (below_zero and (code < -1 or gap > 1)):
                 suspects.setdefault(f"{code:g}", []).append(name)
     return suspects
-
-
-def as_distances(frame: pd.DataFrame) -> pd.DataFrame | None:
-    """The table's distances, if it is square, symmetric, never negative and zero on the diagonal.
-
-    A first column may name the rows, and one triangle may be left blank.
-    """
-    labels = frame.shape[1] - len(frame)
-    numbers = frame.iloc[:, labels:].select_dtypes("number")
-    if labels not in (0, 1) or not 2 < len(numbers) == numbers.shape[1]:
-        return None
-    values = numbers.to_numpy(float)
-    values = np.where(np.isnan(values), values.T, values)
-    if not (values >= 0).all() or not values.any():
-        return None
-    if max(values.diagonal().max(), np.abs(values - values.T).max()) > 1e-6 * values.max():
-        return None
-    return pd.DataFrame(values, columns=numbers.columns)

@@ -53,6 +53,18 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class Declared:
+    """What a file itself says about a column. Most files say nothing."""
+
+    role: Role | None = None
+    kind: Literal["number", "yes_no", "category", "scale", "date", "text"] | None = None
+    order: tuple[str, ...] = ()  # the words that the column may hold, as the file lists them
+    description: str = ""  # such as the question behind the name Q1
+    labels: Mapping[str, str] = field(default_factory=dict)  # the word for each code
+    missing: tuple[str, ...] = ()  # the cells that stand for no value
+
+
+@dataclass(frozen=True)
 class Column:
     """How one column of the file became a column of the frame."""
 
@@ -64,6 +76,7 @@ class Column:
     marks: tuple[str, ...] = ()  # signs and units taken off the numbers, such as "€" or "kg"
     missing: tuple[str, ...] = ()  # the cells, trimmed, that were read as missing
     odd_negatives: bool = False  # whether it has negatives written as (5), 5- or −5
+    declared: Declared = Declared()
 
 
 @dataclass(frozen=True, eq=False)
