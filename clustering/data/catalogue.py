@@ -12,6 +12,7 @@ import pandas as pd
 from sklearn.datasets import load_digits, load_iris, load_wine
 
 from clustering.data import recipes
+from clustering.data.columns.kinds import Role
 from clustering.data.dataset import Dataset
 from clustering.validation import one_of, positive_number, whole_number
 
@@ -39,7 +40,7 @@ class Entry:
     scaling: str = "none"
 
 
-def _file(name: str, roles: Mapping[str, str]) -> Dataset:
+def _file(name: str, roles: Mapping[str, Role]) -> Dataset:
     return Dataset.of(pd.read_csv(FILES / f"{name}.csv"), **roles)
 
 
@@ -49,8 +50,13 @@ def _bundled(load: Callable[..., Any], class_column: str) -> Dataset:
     return Dataset.of(frame, **{class_column: "class"})
 
 
-_NUMBERED = {"id": "name", "class": "class"}
-_PENGUIN_ROLES = {"species": "class", "island": "ignored", "sex": "ignored", "year": "ignored"}
+_NUMBERED: dict[str, Role] = {"id": "name", "class": "class"}
+_PENGUIN_ROLES: dict[str, Role] = {
+    "species": "class",
+    "island": "ignored",
+    "sex": "ignored",
+    "year": "ignored",
+}
 _SIMULATED = "Simulated with R's MASS::mvrnorm."
 
 CATALOGUE = {

@@ -1,138 +1,198 @@
 """The one step from a table to the numbers that every method sees."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clustering.arrays import Floats, Integers, Mask
-from clustering.data.dataset import Dataset
-from clustering.data.projection import classical_scaling
-from clustering.data.tables.limits import MAX_CELLS, MAX_COLUMNS
-from clustering.data.tables.wording import quoted
+from clustering.arrays import Integers
+from clustering.data.columns.judging import numeric_columns, plain_kinds
+from clustering.data.columns.kinds import MEASURES, ColumnChoice, ColumnKind
+from clustering.data.dataset import Dataset, TableLike, as_dataset
+from clustering.data.preparing import notes, steps
+from clustering.data.preparing.cells import fit_categories, fit_reading, fit_shaping
+from clustering.data.preparing.fitting import fit, in_feature_order
+from clustering.data.preparing.preparation import Cells, Preparation, Step, read_numbers, run
+from clustering.data.preparing.prepared import Prepared as Prepared
+from clustering.data.projection import classical_scaling, principal_components
 from clustering.errors import InputError
-from clustering.validation import as_points, one_of
+from clustering.validation import as_points, one_of, whole_number
 
 SCALINGS = ("auto", "none", "standard", "minmax", "robust", "log")
-MISSING = ("auto", "drop", "impute")
-# Features whose spreads differ by more than this factor are taken to be in different units.
-SAME_UNITS_RATIO = 1.5
+MISSING = ("auto", "drop", "impute", "similar")
 # By default incomplete rows are left out only while they are at most this share of the table.
 DROPPABLE_SHARE = 0.05
-MOST_LEVELS = 20
-
-_SCALING_NOTES = {
-    "standard": "Features are standardised, so that their units do not matter.",
-    "minmax": "Features are rescaled to run from 0 to 1.",
-    "robust": "Features are scaled by their median and interquartile range.",
-    "log": "Features are standardised after taking logarithms.",
-}
 
 
-@dataclass(frozen=True, eq=False)
-class Prepared:
-    """`values[i]` comes from row `rows[i]` of the table. `scaling` and `missing` are as applied.
+def prepare(
+    dataset: TableLike,
+    *,
+    scaling: str = "auto",
+    missing: str = "auto",
+    columns: Mapping[str, ColumnChoice | Mapping[str, Any]] | None = None,
+    leave_out: Iterable[int] = (),
+    most_variable: int | None = None,
+    components: int | None = None,
+    by_kind: bool = True,
+) -> Prepared:
+    """Turn each column into numbers as its kind needs, scale them and deal with missing values.
 
-    These steps repeat it exactly:
-
-    1. Leave out rows that lack any feature (`missing` is "drop") or all of them ("impute").
-    2. Fill the gaps in each column of `fills` with its value.
-    3. Take the `numeric` columns, then a 0/1 column for each of the `levels` of each category.
-       That is `unscaled`, and `features` names its columns.
-    4. Replace each column of `log_shifts` by log(column + shift).
-    5. Subtract `centers` and divide by `spreads`. That is `values`.
-
-    If the table held `distances`, `values` and `unscaled` are their classical scaling instead.
+    `columns` corrects what was worked out, as in `{"region": {"kind": "category", "weight": 2}}`.
+    Without `by_kind`, the numeric features are used as plain numbers and the others not at all.
     """
-
-    values: Floats
-    rows: Integers
-    features: tuple[str, ...]
-    scaling: str
-    missing: str
-    notes: tuple[str, ...]
-    unscaled: Floats
-    centers: Floats
-    spreads: Floats
-    numeric: tuple[str, ...] = ()
-    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    fills: Mapping[str, float | str] = field(default_factory=dict)
-    log_shifts: Mapping[str, float] = field(default_factory=dict)
-    n_dropped: int = 0  # rows
-    n_filled: int = 0  # cells
-    distances: Floats | None = None
-
-
-def prepare(dataset: Dataset, *, scaling: str = "auto", missing: str = "auto") -> Prepared:
-    """Deal with missing values, encode categories, then scale. `notes` says what was done."""
     one_of("scaling", scaling, SCALINGS)
     one_of("missing", missing, MISSING)
-    if not dataset.features:
+    data = as_dataset(dataset) if by_kind else _numbers_only(as_dataset(dataset))
+    choices = {name: _as_choice(said) for name, said in (columns or {}).items()}
+    data = data.with_columns(choices).without(leave_out)
+    features, rows = data.features, np.delete(np.arange(len(data.frame)), list(data.left_out))
+    if not features:
         raise InputError("No column is a feature, so there is nothing to cluster. Choose one.")
-    if dataset.holds_distances:
-        return _from_distances(dataset)
-
-    table = dataset.frame[dataset.features]
-    absent = table.isna().to_numpy()
-    rows, missing = _rows_kept(absent, missing)
-    n_dropped, gaps = len(table) - len(rows), absent[rows].sum(axis=0)
-    table = table.iloc[rows]
-    numeric = [name for name, dtype in table.dtypes.items() if dtype.kind in "biuf"]
-    table = table.astype(dict.fromkeys(table.columns.difference(numeric), "str"))
-    fills = {name: _typical(table[name]) for name in table.columns[gaps > 0]}
-    table = table.fillna(fills)
-    levels = {name: _levels(table[name]) for name in table.columns.difference(numeric, sort=False)}
-    unscaled = _encode(table, numeric, levels)
-
-    numbers = unscaled[:, : len(numeric)]
-    if scaling == "auto":
-        scaling = "standard" if _units_differ(numbers) or (numeric and levels) else "none"
-    values, shifts = unscaled, {}
-    centers, spreads = np.zeros(unscaled.shape[1]), np.ones(unscaled.shape[1])
-    if scaling != "none" and numeric:
-        if scaling == "log":
-            shifts = dict(zip(numeric, _log_shifts(numbers).tolist(), strict=True))
-            numbers = np.log(numbers + list(shifts.values()))
-            values = np.hstack([numbers, unscaled[:, len(numeric) :]])
-        # Categories stay 0 or 1: scaling them would make the rarest level the loudest feature.
-        centers[: len(numeric)], spreads[: len(numeric)] = _center_and_spread(numbers, scaling)
-        values = (values - centers) / spreads
-
-    notes = _missing_notes(len(absent), n_dropped, int(gaps.sum()), fills)
-    notes += [_SCALING_NOTES[scaling]] if values is not unscaled else []
-    notes += _category_notes(table, levels)
-    one_hot = [f"{name} = {level}" for name in levels for level in levels[name]]
-    return Prepared(
-        values=values,
-        rows=rows,
-        features=(*numeric, *one_hot),
-        scaling="none" if values is unscaled else scaling,
-        missing=missing,
-        notes=tuple(notes),
-        unscaled=unscaled,
-        centers=centers,
-        spreads=spreads,
-        numeric=tuple(numeric),
-        levels=levels,
-        fills=fills,
-        log_shifts=shifts,
+    if len(rows) == 0:
+        raise InputError("Every row is left out, so there is nothing to cluster. Bring some back.")
+    if data.holds_distances:
+        prepared = _from_distances(data, rows)
+    else:
+        prepared = _from_columns(data, rows, scaling, missing, most_variable)
+        if components is not None:
+            prepared = _as_components(prepared, whole_number("components", components, 1))
+    n_dropped = len(rows) - len(prepared.rows)
+    return replace(
+        prepared,
+        preparation=replace(prepared.preparation, array_columns=tuple(features)),
+        notes=(*notes.on_rows(len(data.frame), len(data.left_out), n_dropped), *prepared.notes),
         n_dropped=n_dropped,
-        n_filled=int(gaps.sum()),
+        n_left_out=len(data.left_out),
     )
 
 
-def _from_distances(dataset: Dataset) -> Prepared:
-    distances = as_points(dataset.frame[dataset.features], "The distance matrix")
+def _as_choice(said: ColumnChoice | Mapping[str, Any]) -> ColumnChoice:
+    if isinstance(said, ColumnChoice):
+        return said
+    if not isinstance(said, Mapping):
+        raise InputError('Describe each column with a dict, such as {"kind": "category"}.')
+    for name in said:
+        one_of("A column's setting", name, [field.name for field in fields(ColumnChoice)])
+    return ColumnChoice(**said)
+
+
+def _numbers_only(data: Dataset) -> Dataset:
+    words = set(data.features).difference(numeric_columns(data.frame))
+    return replace(data, roles={**data.roles, **dict.fromkeys(words, "ignored")}, kinds=None)
+
+
+def _from_columns(
+    data: Dataset, rows: Integers, scaling: str, missing: str, most_variable: int | None
+) -> Prepared:
+    known = data.kinds or plain_kinds(data.frame)
+    kinds = in_feature_order({name: known[name] for name in data.features})
+    table = _take(data.frame[list(kinds)], rows)
+    said: list[str] = []
+    if most_variable is not None:
+        count = whole_number("most_variable", most_variable, 1)
+        kinds, said = _most_variable(table, kinds, scaling, count)
+        table = table[list(kinds)]
+    kept, missing = _rows_kept(table, kinds, missing, by_kind=data.kinds is not None)
+    prepared = fit(
+        _take(table, kept),
+        rows[kept],
+        kinds,
+        scaling=scaling,
+        missing=missing,
+        by_kind=data.kinds is not None,
+    )
+    return replace(prepared, notes=(*said, *prepared.notes))
+
+
+def _take(table: pd.DataFrame, rows: Integers) -> pd.DataFrame:
+    return table if len(rows) == len(table) else table.iloc[rows]
+
+
+def _rows_kept(
+    table: pd.DataFrame, kinds: Mapping[str, ColumnKind], missing: str, by_kind: bool
+) -> tuple[Integers, str]:
+    if missing == "drop":
+        reading = fit_reading(table, kinds, fit_categories(table, kinds))
+        absent = np.isnan(read_numbers(table, reading))
+    else:
+        # A code or "Don't know" loses no row unless that is asked for. A blank tick box means no.
+        absent = table.isna().to_numpy() & ["" not in kind.order for kind in kinds.values()]
+    incomplete = absent.any(axis=1)
+    if missing == "auto":
+        filling = "similar" if by_kind else "impute"
+        missing = "drop" if incomplete.sum() <= DROPPABLE_SHARE * len(absent) else filling
+    rows = np.flatnonzero(~(incomplete if missing == "drop" else absent.all(axis=1)))
+    if len(rows) == 0:
+        raise InputError("Every row has a missing value. Fill them in, or choose other features.")
+    return rows, missing
+
+
+def _most_variable(
+    table: pd.DataFrame, kinds: Mapping[str, ColumnKind], scaling: str, count: int
+) -> tuple[dict[str, ColumnKind], list[str]]:
+    """The measurements with the greatest variance before scaling, and all other columns."""
+    measures = {name: kind for name, kind in kinds.items() if kind.kind in MEASURES}
+    if count >= len(measures):
+        return dict(kinds), []
+    table = table[list(measures)]
+    numbers = read_numbers(table, fit_reading(table, measures, {}))
+    cells = run(fit_shaping(numbers, list(measures.values()), scaling), numbers)
+    variances = np.ma.masked_invalid(cells).var(axis=0).filled(0)
+    dropped = set(table.columns[np.argsort(-variances, kind="stable")[count:]])
+    note = f"Only the {count:,} most variable of {len(measures):,} columns of numbers are used."
+    return {name: kind for name, kind in kinds.items() if name not in dropped}, [note]
+
+
+def _as_components(prepared: Prepared, most: int) -> Prepared:
+    count = min(most, *prepared.values.shape)
+    found = principal_components(prepared.values, count)
+    axes = found.loadings[:, :count].T
+    rotation = (Step.of(steps.rotate, mean=found.mean.tolist(), axes=axes.tolist()),)
+    values = run(rotation, prepared.values)
+    features = tuple(f"PC{axis + 1}" for axis in range(count))
+    note = (
+        f"The first {count:,} principal components are clustered. "
+        f"They keep {found.shares.sum():.0%} of the variance."
+    )
+    return replace(
+        prepared,
+        preparation=replace(prepared.preparation, rotation=rotation),
+        values=values,
+        unscaled=values,
+        features=features,
+        notes=(*prepared.notes, note),
+    )
+
+
+def _from_distances(data: Dataset, rows: Integers) -> Prepared:
+    names = tuple(np.array(data.features, object)[rows])
+    distances = as_points(data.frame[list(names)].iloc[rows], "The distance matrix")
     values = classical_scaling(distances)
     n_rows, n_axes = values.shape
+    # Gower's formula places a new row from its distances to these.
+    mean, axes = (-0.5 * distances**2).mean(axis=0), (values / (values**2).sum(axis=0)).T
+    ones = np.ones(n_rows)
+    layout = Cells(np.empty((0, n_rows)), names, ("number",) * n_rows, ones, ones, 0 * ones)
+    preparation = Preparation(
+        layout,
+        names,
+        reading=(),
+        shaping=(),
+        encoding=(Step.of(steps.square, factor=-0.5),),
+        rotation=(Step.of(steps.rotate, mean=mean.tolist(), axes=axes.tolist()),),
+        find_typical_rows=partial(np.array, [mean]),
+    )
     note = (
         "The hierarchy uses the distances as they are. "
         "Pictures and other methods use coordinates fitted to them by classical scaling."
     )
     return Prepared(
+        preparation=preparation,
         values=values,
-        rows=np.arange(n_rows),
+        rows=rows,
         features=tuple(f"Axis {axis + 1}" for axis in range(n_axes)),
         scaling="none",
         missing="drop",
@@ -140,85 +200,6 @@ def _from_distances(dataset: Dataset) -> Prepared:
         unscaled=values,
         centers=np.zeros(n_axes),
         spreads=np.ones(n_axes),
+        cells=replace(layout, values=distances),
         distances=distances,
     )
-
-
-def _rows_kept(absent: Mask, missing: str) -> tuple[Integers, str]:
-    incomplete = absent.any(axis=1)
-    if missing == "auto":
-        missing = "drop" if incomplete.sum() <= DROPPABLE_SHARE * len(absent) else "impute"
-    rows = np.flatnonzero(~(incomplete if missing == "drop" else absent.all(axis=1)))
-    if len(rows) == 0:
-        raise InputError("Every row has a missing value. Fill them in, or choose other features.")
-    return rows, missing
-
-
-def _typical(column: pd.Series) -> float | str:
-    """The median, or the commonest category. An empty column becomes a harmless constant."""
-    present = column.dropna()
-    if column.dtype.kind in "biuf":
-        return float(present.median()) if len(present) else 0.0
-    return str(present.mode().iloc[0]) if len(present) else ""
-
-
-def _levels(column: pd.Series) -> tuple[str, ...]:
-    """The commonest values, in alphabetical order. Ties never depend on the order of the rows."""
-    return tuple(sorted(column.value_counts().sort_index().nlargest(MOST_LEVELS).index))
-
-
-def _encode(table: pd.DataFrame, numeric: list[str], levels: dict[str, tuple[str, ...]]) -> Floats:
-    width = len(numeric) + sum(map(len, levels.values()))
-    if levels and (width > MAX_COLUMNS or width * len(table) > MAX_CELLS):
-        raise InputError(
-            f"With a column for each category the table would be {len(table):,} × {width:,}, over "
-            f"the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Use fewer categories."
-        )
-    flags = [table[name] == level for name in levels for level in levels[name]]
-    return as_points(np.column_stack([table[numeric].to_numpy(float), *flags]), "The table")
-
-
-def _units_differ(numbers: Floats) -> bool:
-    spreads = numbers.std(axis=0)[np.ptp(numbers, axis=0) > 0]
-    return bool(spreads.size and spreads.max() > SAME_UNITS_RATIO * spreads.min())
-
-
-def _log_shifts(numbers: Floats) -> Floats:
-    """Nothing for a positive column. Any other is moved to start at 1."""
-    low = numbers.min(axis=0)
-    # Beside a huge negative number, adding 1 would be lost to rounding.
-    return np.where(low > 0, 0.0, np.maximum(1.0, np.spacing(-low)) - low)
-
-
-def _center_and_spread(numbers: Floats, scaling: str) -> tuple[Floats, Floats]:
-    low, extent = numbers.min(axis=0), np.ptp(numbers, axis=0)
-    if scaling == "minmax":
-        center, spread = low, extent
-    elif scaling == "robust":
-        lower, center, upper = np.quantile(numbers, [0.25, 0.5, 0.75], axis=0)
-        # A column that is mostly one value has no interquartile range, but still has units.
-        spread = np.where(upper > lower, upper - lower, numbers.std(axis=0))
-    else:
-        center, spread = numbers.mean(axis=0), numbers.std(axis=0)
-    varies = (extent > 0) & (spread > 0)
-    return np.where(varies, center, low), np.where(varies, spread, 1.0)
-
-
-def _missing_notes(
-    n_rows: int, n_dropped: int, n_filled: int, fills: Mapping[str, float | str]
-) -> list[str]:
-    notes = []
-    if n_dropped:
-        notes.append(f"Left out for missing values: {n_dropped:,} of {n_rows:,} rows.")
-    if n_filled:
-        ways = {"commonest value" if isinstance(fill, str) else "median" for fill in fills.values()}
-        way = " or ".join(sorted(ways, reverse=True))
-        notes.append(f"Missing cells filled with their column's {way}: {n_filled:,}.")
-    return notes
-
-
-def _category_notes(table: pd.DataFrame, levels: Mapping[str, tuple[str, ...]]) -> list[str]:
-    notes = [f"Each category of {quoted(levels)} is a feature of 0 or 1."] if levels else []
-    if crowded := [name for name in levels if table[name].nunique() > MOST_LEVELS]:
-        notes.append(f"Only the {MOST_LEVELS} commonest categories of {quoted(crowded)} count.")
-    return notes

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from clustering.data.dataset import Dataset
+from clustering.data.dataset import as_dataset
 from clustering.data.tables import ReadOptions, Role, Table
 from clustering_ui.runtime.cache import private_recipe
 from clustering_ui.session.data import Data
@@ -58,6 +58,6 @@ class Upload:
         # An interrupted rerun goes on beside the next, which must not start the work again.
         with self._lock:
             if self._latest is None or self._latest.recipe != recipe:
-                dataset = Dataset(table.frame, table.roles, table.is_distance_matrix)
+                dataset = as_dataset(table)
                 self._latest = Data.of(recipe, self.filename, dataset, scaling, {}, missing)
             return self._latest

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from clustering.data.columns.kinds import ColumnChoice
 from clustering.errors import InputError
 from clustering.threads import in_threads
 
@@ -19,7 +20,7 @@ from .layout import find_layout
 from .limits import check_bytes, check_shape
 from .numbers import MISSING, Cells, find_decimal, plain_numbers
 from .parquet import read_parquet
-from .roles import assign_roles, suspect_codes
+from .roles import judge_table
 from .square import as_distances
 from .table import Column, Format, ReadOptions, Table
 from .totals import find_totals
@@ -54,15 +55,21 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
     ]
 
     unnamed = {column.name for column in named if not layout.labels[column.position]}
-    roles, role_notes = assign_roles(frame, unnamed)
+    declared = {
+        column.name: ColumnChoice(said.role, said.kind, said.order)
+        for column in columns
+        if (said := column.declared).role or said.kind
+    }
+    judged = judge_table(frame, unnamed, declared)
+    roles, role_notes, suspects = judged.roles, judged.notes, judged.suspects
     distances = as_distances(frame) if grid.options.find_distances else None
     if distances is not None:
         frame[distances.columns] = distances
         roles = {name: "feature" if name in distances else "name" for name in frame}
         role_notes = ["The table is square and symmetric, so it is read as distances between rows."]
-    suspects = suspect_codes(frame[[name for name in roles if roles[name] == "feature"]])
+        suspects = {}
     notes += role_notes + [
-        f"{code} may stand for a missing value in {quoted(names)}. It was read as a number."
+        f"{code} may stand for a missing value in {quoted(names)}."
         for code, names in suspects.items()
     ]
 
@@ -70,6 +77,7 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
     return Table(
         frame=frame,
         roles=roles,
+        kinds=judged.kinds,
         notes=notes,
         role_notes=role_notes,
         format=grid.format,

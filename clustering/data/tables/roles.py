@@ -1,147 +1,181 @@
-"""What each column is for, and what the numbers as a whole look like."""
+"""What each column of a table is for: a feature, the rows' names, the known class, or nothing."""
 
-import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
-from .table import Role
+from clustering.data.columns.answers import real_answers
+from clustering.data.columns.judging import find_kinds, numeric_columns, with_choice
+from clustering.data.columns.kinds import MOST_LEVELS, ColumnChoice, ColumnKind, Role
+from clustering.data.columns.names import Hint, hints
+from clustering.errors import InputError
+
 from .wording import quoted
 
-CLASS = (
-    r"(?:.* )?(?:truth|class|classes|label|labels|species|target|cluster)(?: id| name| no)?"
-    r"|klasse|classe|clase|y true"
-)
-MAYBE_CLASS = r"group|category|type|variety|cultivar|diagnosis|outcome|quality|segment"
-ID = (
-    r"(?:.* )?(?:id|uuid|key|code|zip|zipcode|postcode|phone|sku|isbn)|id .*|unnamed 0"
-    r"|(?:customer|user|order|product|row|sample|patient|student) ?(?:id|no|nr|num|number)"
-    r"|idx|row|rownames?|obs"
-)
-MAYBE_ID = r"(?:.* )?(?:index|no|nr|number|num)|"
-DATE = r"(?:.* )?(?:date|datum|timestamp)|date .*|year|jahr|année"
-DATE_VALUE = (
-    r"\d{1,4}[-./:]\d{1,2}(?:[-./:]\d{1,4})?(?:[ T].*)?"
-    r"|[A-Za-z]{3,9} \d\d?,? \d{4}|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}"
-)
-EVENT = r"opened|closed|created|updated|joined|born|dob|day|start|end|.* (?:at|on)"
-EXCEL_DAYS = (15_000, 55_000)  # how Excel counts the days from 1941 to 2050
-MAX_CLASSES = 20
-# Loggers and survey tools write these where there is no value.
-SENTINELS = (-99999, -9999, -999.9, -999, -200, -99.9, -99, -9, -1, 99, 999, 9999, 99999, 999999)
-
-_WHY = {
-    "empty": "empty",
-    "constant": "the same in every row",
-    "id": "identifiers or row numbers",
+ROW_NUMBERS = ColumnKind("identifier", "It numbers the rows.")
+_UNUSED_KINDS = {
+    "identifier": "identifiers or row numbers",
     "date": "dates or times",
-    "class": "known classes or outcomes",
-    "text": "text",
+    "text": "free text",
 }
 
 
-def assign_roles(frame: pd.DataFrame, unnamed: set[str]) -> tuple[dict[str, Role], list[str]]:
-    """A role for each column, and notes on those that are not features."""
-    kinds = {name: _kind(frame, name, unnamed) for name in frame}
-    if "feature" not in kinds.values():
-        # The only numbers there are must be what the user came to cluster.
-        for name, kind in kinds.items():
-            if kind in ("constant", "date") and frame[name].dtype.kind in "if":
-                kinds[name] = "feature"
+@dataclass(frozen=True)
+class Judged:
+    """`notes` explain the roles. `suspects` has the columns of each likely missing-value code."""
 
-    def having(*wanted: str) -> list[str]:
-        return [name for kind in wanted for name in kinds if kinds[name] == kind]
+    roles: dict[str, Role]
+    kinds: dict[str, ColumnKind]
+    notes: list[str]
+    suspects: dict[str, list[str]]
 
+
+def judge_table(
+    frame: pd.DataFrame,
+    unnamed: Collection[str] = (),
+    declared: Mapping[str, ColumnChoice] | None = None,
+) -> Judged:
+    """`unnamed` columns had no name in the file. `declared` is what the file says about others."""
+    declared = declared or {}
+    said = {name: frozenset() if name in unnamed else hints(name) for name in frame.columns}
+    kinds, numeric = find_kinds(frame, said), set(numeric_columns(frame))
+    if len(numeric) > 1:
+        counters = [name for name in numeric if _numbers_rows(frame, name, said[name], unnamed)]
+        kinds |= dict.fromkeys(counters, ROW_NUMBERS)
+    for name, choice in declared.items():
+        kinds[name] = _as_declared(kinds[name], frame[name], choice)
+
+    given = {name: choice.role for name, choice in declared.items() if choice.role}
+    free = [name for name in frame.columns if name not in given]
+    # Even a second known class must not be clustered, since it gives the answer away.
+    answers = [name for name in free if "class" in said[name]]
     roles: dict[str, Role] = {
-        name: "feature" if kind == "feature" else "ignored" for name, kind in kinds.items()
+        name: "feature" if kind.varies and kind.kind not in _UNUSED_KINDS else "ignored"
+        for name, kind in kinds.items()
     }
-    distinct = {name: frame[name].nunique() for name in having("class", "text", "id")}
-    classes = [name for name in having("class") if _is_discrete(frame[name])]
-    classes += [n for n in having("text") if distinct[n] <= min(MAX_CLASSES, len(frame) / 2)]
-    classes.sort(key=lambda name: not re.fullmatch(CLASS, _words(name)))
-    names = [n for n in having("text", "id") if n not in classes and distinct[n] > len(frame) / 2]
-    # “Ann Lee” says more on hover than “007”, though both are text.
-    names.sort(key=lambda name: bool(re.fullmatch(ID, _words(name))))
-    notes = []
-    if names:
-        roles[names[0]] = "name"
-        notes.append(f"{quoted(names[:1])} names the rows and is not clustered.")
-    if classes:
+    roles |= dict.fromkeys(answers, "ignored")
+    roles |= given
+    classes = [name for name in answers if _is_discrete(frame[name])]
+    classes += _likely_classes(frame, free, kinds, said, unnamed)
+    if classes and "class" not in given.values():
         roles[classes[0]] = "class"
-        notes.append(f"{quoted(classes[:1])} is taken as the known class and is not clustered.")
-    for kind, why in _WHY.items():
-        if ignored := [name for name in having(kind) if roles[name] == "ignored"]:
-            notes.append(f"Not clustered ({why}): {quoted(ignored)}.")
     if "feature" not in roles.values():
-        notes.append("No column holds measurements. Check how the file was read, or pick features.")
-    return roles, notes
+        # The only numbers there are must be what the user came to cluster.
+        for name in numeric.intersection(free).difference(answers, classes[:1]):
+            if kinds[name].kind != "identifier" and frame[name].count():
+                roles[name] = "feature"
+    if "name" not in given.values():
+        unused = [name for name in free if roles[name] == "ignored" and name not in answers]
+        roles |= dict.fromkeys(_row_names(frame, unused, kinds, said)[:1], "name")
+
+    suspects: dict[str, list[str]] = {}
+    for name, kind in kinds.items():
+        for code in kind.codes if roles[name] == "feature" else ():
+            suspects.setdefault(f"{code:.12g}", []).append(name)
+    return Judged(roles, kinds, _notes(frame, roles, kinds, answers, numeric), suspects)
 
 
-def _words(name: str) -> str:
-    """CustomerID, customer_id and Customer-Id all give "customer id"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+def _numbers_rows(
+    frame: pd.DataFrame, name: str, said: frozenset[Hint], unnamed: Collection[str]
+) -> bool:
+    first = name == frame.columns[0]
+    like_id = "maybe_id" in said or (name in unnamed and len(unnamed) == 1)
+    if not (first or like_id) or "class" in said or frame[name].count() < 2:
+        return False
+    values = frame[name].dropna()
+    counts_rows = values.iloc[0] in (0, 1) and (values.diff().iloc[1:] == 1).all()
+    if counts_rows and first and (len(frame) >= 20 or (name in unnamed and len(frame) > 4)):
+        return True
+    return bool(like_id and (counts_rows or first) and values.is_unique and _is_discrete(values))
+
+
+def _as_declared(found: ColumnKind, column: pd.Series, choice: ColumnChoice) -> ColumnKind:
+    """A file's word stands, unless the cells say the same more exactly, or contradict it."""
+    more_exact = {
+        "number": ("amount", "yes_no", "scale", "angle", "latitude", "longitude", "identifier"),
+        "category": ("yes_no", "scale") if column.dtype.kind not in "biuf" else ("yes_no",),
+        "text": ("identifier", "date", "category", "yes_no", "scale"),
+    }
+    if choice.kind is None or not found.varies or found.kind in more_exact.get(choice.kind, ()):
+        return found
+    order = tuple(real_answers(choice.order or ())) if column.dtype.kind not in "biuf" else ()
+    with suppress(InputError):
+        return with_choice(found, column, replace(choice, order=order), "The file says so.")
+    return found
 
 
 def _is_discrete(column: pd.Series) -> bool:
-    return column.dtype.kind != "f" or bool((np.rint(values := column.dropna()) == values).all())
+    return column.dtype.kind != "f" or bool((column.dropna() % 1 == 0).all())
 
 
-def _kind(frame: pd.DataFrame, name: str, unnamed: set[str]) -> str:
-    column = frame[name]
-    values = column.dropna() if column.hasnans else column
-    if values.empty:
-        return "empty"
-    words = _words(name)
-    if len(frame) > 1 and (values == values.iloc[0]).all():
-        return "class" if re.fullmatch(CLASS, words) else "constant"
-    if column.dtype.kind not in "if":
-        if values.head(100).str.fullmatch(DATE_VALUE).mean() > 0.8:
-            return "date"
-        repeats = not values.is_unique
-        return "class" if repeats and re.fullmatch(f"{CLASS}|{MAYBE_CLASS}", words) else "text"
-    if re.fullmatch(DATE, words) or (
-        re.fullmatch(EVENT, words) and values.between(*EXCEL_DAYS).all()
-    ):
-        return "date"
-    if not _is_discrete(values):
-        return "class" if words in ("target", "truth", "label", "class") else "feature"
-    if re.fullmatch(CLASS, words):
-        return "class"
-    if re.fullmatch(ID, words):
-        return "id"
-    others = frame.dtypes.drop(name)
-    if not any(dtype.kind in "if" for dtype in others):
-        return "feature"
-    first, last = name == frame.columns[0], name == frame.columns[-1]
-    counts_rows = values.iloc[0] in (0, 1) and (values.diff().iloc[1:] == 1).all()
-    if counts_rows and first and (len(frame) >= 20 or (name in unnamed and len(frame) > 4)):
-        return "id"
-    like_id = re.fullmatch(MAYBE_ID, words) or (name in unnamed and len(unnamed) == 1)
-    if like_id and (counts_rows or first) and values.is_unique:
-        return "id"
-    if re.fullmatch(MAYBE_CLASS, words) and (last or words != "quality"):
-        return "class" if values.nunique() <= MAX_CLASSES else "feature"
-    if (
-        name in unnamed
-        and last
-        and sum(dtype.kind == "f" for dtype in others) > max(1, len(others) / 2)
-    ):
-        few = values.nunique() <= min(MAX_CLASSES, len(frame) / 5)
-        return "class" if few and values.min() in (-1, 0, 1) else "feature"
-    return "feature"
+def _likely_classes(
+    frame: pd.DataFrame,
+    names: list[str],
+    kinds: Mapping[str, ColumnKind],
+    said: Mapping[str, frozenset[Hint]],
+    unnamed: Collection[str],
+) -> list[str]:
+    """A few values under a name such as "group", or ending a headerless file of decimals."""
+    last = frame.columns[-1]
+    found = [
+        name
+        for name in names
+        if "maybe_class" in said[name] or ("grade" in said[name] and name == last)
+    ]
+    if last in unnamed and last in names and frame[last].nunique() <= len(frame) / 5:
+        n_decimals = sum(dtype.kind == "f" for dtype in frame.dtypes.iloc[:-1])
+        coded = frame[last].dtype.kind not in "biuf" or frame[last].min() in (-1, 0, 1)
+        if coded and n_decimals > max(1, (frame.shape[1] - 1) / 2):
+            found.append(last)
+    others = [name for name in names if kinds[name].varies and name not in found]
+    return [
+        name
+        for name in found
+        if others and kinds[name].varies and _is_discrete(frame[name])
+        if frame[name].nunique() <= min(MOST_LEVELS, frame[name].count() - 1)
+    ]
 
 
-def suspect_codes(features: pd.DataFrame) -> dict[str, list[str]]:
-    """Likely missing-value codes, and the columns where each lies far from all other values."""
-    suspects: dict[str, list[str]] = {}
-    for name, column in features.items():
-        values = column.dropna().to_numpy()
-        for code in {values.min(), values.max()}.intersection(SENTINELS):
-            rest = values[values != code]
-            if len(rest) < 3 or not np.ptp(rest):
-                continue
-            gap = np.abs(rest - code).min()
-            below_zero = code < 0 <= rest.min() and len(values) - len(rest) > 1
-            if gap > 2 * np.ptp(rest) or (below_zero and (code < -1 or gap > 1)):
-                suspects.setdefault(f"{code:g}", []).append(name)
-    return suspects
+def _row_names(
+    frame: pd.DataFrame,
+    unused: list[str],
+    kinds: Mapping[str, ColumnKind],
+    said: Mapping[str, frozenset[Hint]],
+) -> list[str]:
+    labels = [name for name in unused if kinds[name].kind in ("identifier", "text")]
+    names = [name for name in labels if frame[name].nunique() > len(frame) / 2]
+    # “Ann Lee” says more on hover than “007”, though both are text.
+    return sorted(names, key=lambda name: ("id" in said[name], frame[name].dtype.kind in "biuf"))
+
+
+def _notes(
+    frame: pd.DataFrame,
+    roles: Mapping[str, Role],
+    kinds: Mapping[str, ColumnKind],
+    answers: list[str],
+    numeric: set[str],
+) -> list[str]:
+    def having(wanted: Role) -> list[str]:
+        return [name for name, role in roles.items() if role == wanted]
+
+    notes = [f"{quoted([name])} names the rows and is not clustered." for name in having("name")]
+    notes += [
+        f"{quoted([name])} is taken as the known class and is not clustered."
+        for name in having("class")
+    ]
+    reasons: dict[str, list[str]] = {}
+    for name in having("ignored"):
+        why = _UNUSED_KINDS.get(kinds[name].kind, "as the file says")
+        if name in answers:
+            why = "known classes or outcomes"
+        elif not kinds[name].varies:
+            why = "the same in every row" if frame[name].count() else "empty"
+        reasons.setdefault(why, []).append(name)
+    notes += [f"Not clustered ({why}): {quoted(names)}." for why, names in reasons.items()]
+    if coded := [n for n in having("feature") if n in numeric and kinds[n].kind == "category"]:
+        notes.append(f"The numbers in {quoted(coded)} are taken as codes for categories.")
+    if not having("feature"):
+        notes.append("No column holds measurements. Check how the file was read, or pick features.")
+    return notes

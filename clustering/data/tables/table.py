@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from clustering.data.columns.kinds import ColumnChoice, ColumnKind, with_roles
+from clustering.data.columns.kinds import Role as Role
 from clustering.errors import InputError
 
-Role = Literal["feature", "name", "class", "ignored"]
 Format = Literal["text", "excel", "parquet"]
 
 NO_HEADER = 0
@@ -85,6 +86,7 @@ class Table:
 
     frame: pd.DataFrame
     roles: dict[str, Role]
+    kinds: dict[str, ColumnKind]
     notes: list[str]
     role_notes: list[str]  # those of the notes that explain the roles
     format: Format
@@ -106,13 +108,8 @@ class Table:
 
     def with_roles(self, chosen: Mapping[str, Role]) -> "Table":
         """The table with some roles changed, in order. A new name or class displaces the old."""
-        roles = dict(self.roles)
-        for name, role in chosen.items():
-            if name not in roles:
-                continue
-            if role in ("name", "class"):
-                roles = {n: "ignored" if held == role else held for n, held in roles.items()}
-            roles[name] = role
+        known = {name: ColumnChoice(role) for name, role in chosen.items() if name in self.roles}
+        roles = with_roles(self.roles, known)
         if roles == self.roles:
             return self
         notes = [note for note in self.notes if note not in self.role_notes]

@@ -5,8 +5,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.preprocessing import minmax_scale, robust_scale, scale
 
 from clustering import InputError, prepare
+from clustering.data.columns.kinds import MOST_LEVELS
 from clustering.data.dataset import Dataset
-from clustering.data.prepare import MOST_LEVELS, SCALINGS
+from clustering.data.prepare import SCALINGS
 
 ORACLES = {
     "none": lambda X: X,

@@ -229,7 +229,7 @@ def test_roles():
         }
     )
     table = read(frame.to_csv(index=False))
-    assert table.features == ["income", "paid", "air quality"]
+    assert table.features == ["sex", "income", "paid", "air quality"]
     others = {name: role for name, role in table.roles.items() if role in ("name", "class")}
     assert others == {"who": "name", "Species": "class"}
 

@@ -89,5 +89,5 @@ def test_damage_gives_a_sound_table_or_an_input_error(seed):
             continue
         assert table.frame.columns.is_unique
         assert all(table.frame.columns)
-        assert not np.isinf(table.frame[table.features].to_numpy(float)).any()
+        assert not np.isinf(table.frame.select_dtypes("number").to_numpy(float)).any()
         assert table.original().loc[table.rows].shape == table.frame.shape

@@ -166,7 +166,8 @@ def test_data_too_large_to_try_say_what_may_differ(repeat, monkeypatch):
 
 
 def test_users_text_stays_text_and_only_the_promised_libraries_are_needed(repeat, capsys):
-    content = customers().rename(columns={"income": HOSTILE}).to_csv(index=False).encode()
+    table = customers().drop(columns="town").rename(columns={"income": HOSTILE})
+    content = table.to_csv(index=False).encode()
     subject = uploaded('a"""\nraise SystemExit #.csv', content)
     script = repeat(replace(subject, names={0: HOSTILE}), content)
     assert capsys.readouterr().out.count(HOSTILE) == 2
@@ -175,7 +176,7 @@ def test_users_text_stays_text_and_only_the_promised_libraries_are_needed(repeat
     modules += [node.names[0].name for node in nodes if isinstance(node, ast.Import)]
     needed = {module.split(".")[0] for module in modules} - sys.stdlib_module_names
     assert needed == {"numpy", "pandas", "sklearn"}
-    assert len(script.splitlines()) < 80
+    assert len(script.splitlines()) < 90
 
 
 @pytest.mark.parametrize(

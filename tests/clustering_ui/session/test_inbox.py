@@ -60,11 +60,11 @@ def test_a_corrected_file_is_taken_in_with_fresh_settings():
 
 
 def test_a_table_of_words_waits_for_its_roles():
-    tab = Tab(b"pet,town\ncat,York\ndog,Bath\ncat,Bath\ndog,York\n")
+    tab = Tab(b"pet,town\ncat,York\ndog,Bath\nfish,Hull\n")
     draft = tab.inbox.draft
     assert tab.state["data"] == "blobs"
     tab.offer(draft.file.with_roles({"town": "feature"}), draft.table)
-    assert tab.state.data.prepared.features == ("town = Bath", "town = York")
+    assert tab.state.data.prepared.features == ("town = Bath", "town = Hull", "town = York")
 
 
 def test_corrections_keep_roles_and_settings_but_not_eps():

@@ -1,0 +1,126 @@
+"""The ends of a column of numbers: missing-value codes, wild cells and long tails.
+
+Every function takes a column's values in rising order, without gaps.
+"""
+
+import re
+
+import numpy as np
+
+from clustering.arrays import Floats
+
+# Fewer values than this say too little about their distribution.
+FEWEST_VALUES = 20
+# Surveys and loggers write numbers such as 77, 98, 999, -9 and -200 where there is no value.
+_CODE = re.compile(r"[89]|-?(?:6{2,}|7{2,}|8{2,}|9+[6-9](?:\.9+)?)|-[1-9]0*")
+MOST_CODES = 5
+# At most this share of a column can be wild, or else MOST_WILD_CELLS.
+WILD_SHARE, MOST_WILD_CELLS = 0.02, 3
+# This many far cells that lie close together are a small cluster.
+SMALLEST_GROUP = 5
+LONG_TAIL_SKEW = 1.0
+# Over a narrower range than this, from the 5th to the 95th percentile, logarithms change little.
+LONG_TAIL_RATIO = 4.0
+
+
+def missing_codes(values: Floats) -> tuple[float, ...]:
+    """The values at either end that look like codes and stand apart from the rest."""
+    if not (_is_code(values[0]) or _is_code(values[-1])):
+        return ()
+    distinct, counts = np.unique(values, return_counts=True)
+    most_low, most_high = _run_of_codes(distinct), _run_of_codes(distinct[::-1])
+    # Each end is judged without the other end's codes, which would stretch the range.
+    others = slice(None, len(distinct) - most_high if distinct[-1] > 9 else None)
+    low = _codes_apart(-distinct[others][::-1], counts[others][::-1], most_low, distinct[0] < 0)
+    high = _codes_apart(distinct[low:], counts[low:], most_high, distinct[-1] > 0)
+    # Repeated negatives in a column that is otherwise never negative, unless it is a scale.
+    n_negative = int(np.searchsorted(distinct, 0))
+    if 0 < n_negative <= min(most_low, len(distinct) - 2) and counts[:n_negative].sum() > 1:
+        gap = distinct[n_negative] - distinct[n_negative - 1]
+        low = n_negative if gap > 1 and distinct[0] != -distinct[-1] else low
+    return (*distinct[:low].tolist(), *distinct[len(distinct) - high :].tolist())
+
+
+def _is_code(value: float) -> bool:
+    return bool(_CODE.fullmatch(f"{value:.12g}"))
+
+
+def _run_of_codes(distinct: Floats) -> int:
+    ends = distinct[:MOST_CODES]
+    return next((place for place, value in enumerate(ends) if not _is_code(value)), len(ends))
+
+
+def _codes_apart(distinct: Floats, counts: np.ndarray, most: int, possible: bool) -> int:
+    """How many of the `most` highest values are cut off from those below."""
+    for n_codes in range(min(most, len(distinct) - 2) if possible else 0, 0, -1):
+        rest, code = distinct[:-n_codes], distinct[-n_codes]
+        gap, extent, steps = code - rest[-1], rest[-1] - rest[0], np.diff(rest)
+        n_cells, n_last = counts[-n_codes:].sum(), counts[-n_codes - 1]
+        if counts.sum() - n_cells < 3 or (0 < code < 10 and (steps != 1).any()):
+            continue
+        # A real tail thins out. Codes pile up, or follow a scale that ends abruptly.
+        abrupt = counts[-n_codes:].max() > 2 * n_last or n_last > counts.sum() / 20
+        if gap > 2 * extent or (n_cells >= 3 and abrupt and gap > max(steps.max(), extent / 10)):
+            return n_codes
+    return 0
+
+
+def ordinary_range(values: Floats) -> tuple[int, int]:
+    """The slice of the values that are not wild.
+
+    Wild cells are few, lie beyond Tukey's far fences, and are cut off from the rest by an empty
+    stretch of over half the rest's range.
+    """
+    n = len(values)
+    most = max(MOST_WILD_CELLS, int(WILD_SHARE * n))
+    if n < FEWEST_VALUES or values[n // 4] == values[-1 - n // 4]:
+        return 0, n
+    return _wild_at_top(-values[::-1], most), n - _wild_at_top(values, most)
+
+
+def _wild_at_top(values: Floats, most: int) -> int:
+    n = len(values)
+    lower, upper = values[n // 4], values[-1 - n // 4]
+    below, above = values[-most - 1 : -1], values[-most:]
+    extent = below - values[most]
+    cut_off = (above > upper + 3 * (upper - lower)) & (above - below > extent / 2)
+    for place in np.flatnonzero(cut_off):
+        if most - place < SMALLEST_GROUP or values[-1] - above[place] > extent[place]:
+            return int(most - place)
+    return 0
+
+
+def has_long_tail(values: Floats) -> bool:
+    """Whether the values are amounts that lean far to the right, and much less so in logs."""
+    if len(values) < FEWEST_VALUES or values[0] < 0:
+        return False
+    spaced = _evenly_spaced(values)
+    low, high = spaced[len(spaced) // 20], spaced[-1 - len(spaced) // 20]
+    if high <= LONG_TAIL_RATIO * low or (skew := _skew(spaced)) < LONG_TAIL_SKEW:
+        return False
+    return abs(_skew(np.log(spaced + log_shift(values)))) < 0.75 * skew
+
+
+def log_shift(values: Floats) -> float:
+    """What to add before taking logarithms, so that zeros and tiny values do not fly off."""
+    floor = min(float(values[0]), 0.0)
+    above = values[np.searchsorted(values, floor, side="right") :] - floor
+    if len(above) == 0:
+        return 1.0 - floor
+    small = float(above[len(above) // 10])
+    if values[0] <= 0:
+        return max(small, float(np.spacing(-floor))) - floor
+    return small if _skew(np.log(_evenly_spaced(values))) < -0.5 else 0.0
+
+
+def _evenly_spaced(values: Floats, most: int = 500) -> Floats:
+    count = min(most, len(values))
+    return values[(2 * np.arange(count) + 1) * len(values) // (2 * count)]
+
+
+def _skew(values: Floats) -> float:
+    if values[0] == values[-1]:
+        return 0.0
+    offsets = (values - values.sum() / len(values)) / (values[-1] - values[0])
+    squares = offsets * offsets
+    return float(squares @ offsets / squares.sum() ** 1.5 * len(values) ** 0.5)

@@ -1,0 +1,1 @@
+"""How columns become the numbers that every method sees."""
