@@ -15,7 +15,7 @@ from clustering_ui.widgets import assets
 def main() -> None:
     from clustering_ui.shell import navigation
 
-    navigation.show(Path(__file__).parent / "pages")
+    navigation.show(Path(__file__).parent)
 
 
 def show_error(error: Exception) -> bool:

@@ -14,13 +14,13 @@ from sklearn.datasets import load_sample_image
 from benchmarks.inputs import blobs
 from benchmarks.stopwatch import time_presses, wait_until_quiet
 from benchmarks.timing import heading, ms, row
-from clustering_ui.parameters import PARAMETERS, base_slug
-from clustering_ui.settings.kinds import Choice, Number, Switch
-from clustering_ui.shell.navigation import PAGES
+from clustering_ui.features.pages import PAGES
+from clustering_ui.settings.parameter import Choice, Number, Switch
+from clustering_ui.settings.table import PARAMETERS, base_slug
 from tests.browser import Lab, launch, serve
 from tests.socket_client import Tab
 
-PATHS = [f"/{path}" for members in PAGES.values() for _, path, _ in members]
+PATHS = [f"/{path}" for path in PAGES]
 # These bring out sliders that a page does not show at first.
 EXTRAS = [
     "/kmeans?kmeans_view=predict",

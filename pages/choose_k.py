@@ -8,17 +8,16 @@ from clustering_ui.features.choose_k import analysis as views
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.overlays import rule
 from clustering_ui.html_tables import Cell, scrolling, table_html
-from clustering_ui.parameters import parameter
-from clustering_ui.session import state
-from clustering_ui.settings.kinds import Span
+from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.links import write_query
+from clustering_ui.settings.parameter import Span
 from clustering_ui.text import duration, for_markdown
+from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import accept, control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.mount import Gesture
 from clustering_ui.widgets.panel import job, panel
-from clustering_ui.widgets.suggested import control_showing
 
 COUNT_SLUGS = {"kmeans": "k", "hierarchical": "n_clusters", "mixture": "n_components"}
 SLOW_STAGES = ("gap", "information", "stability")
@@ -43,7 +42,7 @@ The other curves can only add a runner-up or a doubt. Most of them pick some k e
 """
 Curves = dict[str, tuple[Criterion, Figure]]
 
-tab = state.current()
+tab = current_tab()
 
 
 def show_verdict(judged: views.Judgement | None) -> None:
@@ -52,25 +51,31 @@ def show_verdict(judged: views.Judgement | None) -> None:
         st.markdown(f"**{for_markdown(text)}**", width="content")
         st.caption(for_markdown(judged.basis if judged else ""), width="content")
         if judged and judged.verdict.non_round:
-            runs = {"a_method": tab["sweep"], "b_method": "dbscan", "compare_view": "runs"}
-            runs[f"a_{COUNT_SLUGS[tab['sweep']]}"] = judged.verdict.best_k
-            query = write_query(tab.values | runs)
+            method = tab.settings["sweep"]
+            run = tab.settings.run(method, **{COUNT_SLUGS[method]: judged.verdict.best_k})
+            runs = {"a_method": method, "b_method": "dbscan", "compare_view": "runs"}
+            runs |= {f"a_{slug}": value for slug, value in run.settings.items()}
+            query = write_query({**tab.settings.chosen, **runs})
             st.page_link("pages/compare.py", label="Compare with DBSCAN", query_params=query)
 
 
 def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> int:
     """The clustering at one k beside all the curves. It follows the verdict until k is chosen."""
-    slug, k_max = COUNT_SLUGS[tab["sweep"]], sweep.k_max if sweep else tab["k_max"]
-    k: int = min(k_max, tab.values.get(slug) or best_k or tab[slug])
+    slug, k_max = (
+        COUNT_SLUGS[tab.settings["sweep"]],
+        sweep.k_max if sweep else tab.settings["k_max"],
+    )
+    k: int = min(k_max, tab.settings.chosen.get(slug) or best_k or tab.settings[slug])
 
     def choose(click: Gesture) -> None:
         if isinstance(x := click.get("x"), int | float):
-            tab[slug] = min(max(1, round(x)), k_max)
+            accept(slug, min(max(1, round(x)), k_max))
 
     left, right = st.columns([3, 7], gap="medium")
     with left:
-        control_showing(slug, k, span=Span(1, k_max))
-        picture = job(views.clustering_view, tab.data, sweep.plan, k) if sweep else None
+        control(slug, showing=k, span=Span(1, k_max))
+        tab.carry_on(slug, k, method=tab.settings["sweep"])
+        picture = job(views.clustering_view, tab.settings.data, sweep.plan, k) if sweep else None
         chart("k-scatter", picture, SCATTER_HEIGHT)
     with right:
         grid = st.grid(4, min_column_width=160, key="curves")
@@ -82,7 +87,7 @@ def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> i
                     f"curve-{key}",
                     marked,
                     CURVE_HEIGHT,
-                    on_gesture=None if slug in tab.hidden else choose,
+                    on_gesture=None if slug in tab.settings.hidden else choose,
                 )
         st.caption(
             "◯ marks a pick and ✕ a k where the score is not defined. Click any k to see it."
@@ -91,18 +96,18 @@ def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> i
 
 
 def silhouettes(sweep: views.Swept) -> None:
-    first = min(tab["k_from"], max(2, sweep.k_max - N_SILHOUETTES + 1))
+    first = min(tab.settings["k_from"], max(2, sweep.k_max - N_SILHOUETTES + 1))
     grid = st.grid(N_SILHOUETTES, min_column_width=200, key="silhouettes")
     for place, k in enumerate(range(first, min(first + N_SILHOUETTES, sweep.k_max + 1))):
-        pair = job(views.silhouette_pair, tab.data, sweep.plan, k, slot=str(place))
+        pair = job(views.silhouette_pair, tab.settings.data, sweep.plan, k, slot=str(place))
         with grid.cell():
             for name, figure in zip(("bands", "points"), pair or (None, None), strict=True):
                 chart(f"{name}-{place}", figure, 200)
 
 
 def gap(sweep: views.Swept) -> None:
-    options = tab["gap_reference"], tab["n_references"]
-    figures = job(views.gap_views, tab.data, sweep.plan, *options, slow=True) or [None] * 4
+    options = tab.settings["gap_reference"], tab.settings["n_references"]
+    figures = job(views.gap_views, tab.settings.data, sweep.plan, *options, slow=True) or [None] * 4
     grid = st.grid(4, min_column_width=240, key="gap-parts")
     for name, figure in zip(("data", "reference", "w", "errors"), figures, strict=True):
         with grid.cell():
@@ -131,14 +136,14 @@ def closer_look(sweep: views.Swept, curves: Curves, k: int) -> None:
             control("gap_reference", width=300)
             control("n_references")
         elif detail == "silhouettes" and (last := sweep.k_max - N_SILHOUETTES + 1) > 2:
-            control_showing("k_from", min(tab["k_from"], last), span=Span(2, last))
+            control("k_from", showing=min(tab.settings["k_from"], last), span=Span(2, last))
     with st.container(key=f"detail-{detail}"):
         if detail == "silhouettes":
             silhouettes(sweep)
         elif detail == "gap":
             gap(sweep)
         elif detail == "stability":
-            bars = job(views.stability_view, tab.data, sweep.plan, k, slow=True)
+            bars = job(views.stability_view, tab.settings.data, sweep.plan, k, slow=True)
             chart("stability", bars, DETAIL_HEIGHT)
         else:
             costs(sweep, curves)
@@ -149,23 +154,24 @@ def judge() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="sweep-bar"):
         method = control("sweep", width=390)
         control("k_max")
-        linkage = parameter("linkage").default
+        belongs_to(method)
         if method == "hierarchical":
-            linkage = control("linkage", width=200)
+            control("linkage", width=200)
         with st.popover("How the verdict is decided", type="tertiary"):
             st.markdown(RULE)
-    sweep = job(views.swept, tab.data, views.Plan.of(method, tab["k_max"], linkage))
+    sweep = job(views.swept, tab.settings.data, views.Plan.of(tab.settings))
     curves: Curves = {}
     judged = None
     if sweep:
         for stage in STAGES:
             slow = stage in SLOW_STAGES
             curves |= (
-                job(views.curve_views, tab.data, sweep.plan, stage, slow=slow, slot=stage) or {}
+                job(views.curve_views, tab.settings.data, sweep.plan, stage, slow=slow, slot=stage)
+                or {}
             )
             if stage == "gap":
                 # Asked for here, it is queued ahead of the slower curves.
-                judged = job(views.judgement, tab.data, sweep.plan, slow=True)
+                judged = job(views.judgement, tab.settings.data, sweep.plan, slow=True)
     show_verdict(judged)
     k = overview(sweep, curves, judged.verdict.best_k if judged else None)
     if sweep:

@@ -5,17 +5,15 @@ import streamlit as st
 from clustering.methods.registry import METHODS
 from clustering_ui.features.compare import gallery
 from clustering_ui.features.compare import runs as views
-from clustering_ui.features.compare.gallery_figure import Thumbnail, cell_at
-from clustering_ui.parameters.judging import RUN_LETTERS, TOY_SHAPES
-from clustering_ui.session import state
+from clustering_ui.features.compare.gallery_figure import Thumbnail
+from clustering_ui.features.compare.opening_a_run import open_chosen, open_clicked
+from clustering_ui.features.compare.parameters import letters_in_use
+from clustering_ui.session.tab import current_tab
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.data_picker import data_picker
-from clustering_ui.widgets.mount import Gesture
 from clustering_ui.widgets.panel import job, panel
-from clustering_ui.widgets.suggested import control_showing
 
-OPENING_METHODS = ("kmeans", "dbscan", "hierarchical", "mixture", "hdbscan", "spectral")
 FOLDED_AWAY = ("start", "metric", "fit_seed", "distance")
 # By the number of runs: how many stand in a row, and how high their scatters are.
 LAYOUTS = {2: (2, 370), 3: (3, 340), 4: (4, 290), 5: (3, 250), 6: (3, 250)}
@@ -23,20 +21,16 @@ MATRIX_HEIGHT, GALLERY_HEIGHT = 220, 590
 # The pool of slow jobs is shared, so the gallery queues only a few at a time.
 GALLERY_JOBS = 9
 
-tab = state.current()
+tab = current_tab()
 
 
-def method_of(letter: str) -> str:
-    return str(tab.values.get(f"{letter}_method", OPENING_METHODS[RUN_LETTERS.index(letter)]))
-
-
-def settings(letter: str) -> views.Entrant | None:
+def run_controls(letter: str) -> views.Entrant | None:
     """One run's controls, and the latest fit that they led to."""
-    method, prefix = method_of(letter), f"{letter}_"
+    method, prefix = tab.settings[f"{letter}_method"], f"{letter}_"
     slugs = METHODS[method].cut_parameters + METHODS[method].parameters
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f"**{letter.upper()}**", width="content")
-        control_showing(f"{prefix}method", method)
+        control(f"{prefix}method")
         if folded := [slug for slug in slugs if slug in FOLDED_AWAY]:
             with st.popover("More", key=f"more-{letter}"):
                 for slug in folded:
@@ -45,26 +39,39 @@ def settings(letter: str) -> views.Entrant | None:
         for slug in slugs:
             if slug not in FOLDED_AWAY:
                 control(prefix + slug)
-    run = tab.run(method, prefix)
-    return job(views.entered, tab.data, letter.upper(), run, slow=method == "affinity", slot=letter)
+    run = tab.settings.of_run(prefix).run(method)
+    return job(
+        views.entered,
+        tab.settings.data,
+        letter.upper(),
+        run,
+        slow=method == "affinity",
+        slot=letter,
+    )
 
 
 def scores(finished: tuple[views.Entrant, ...], baseline: views.Entrant | None) -> None:
-    with_truth = tab.shows_truth and tab.data.classes is not None
+    with_truth = tab.settings.shows_truth and tab.settings.data.classes is not None
     across = max(3, len(finished) + 1) if len(finished) <= 4 else 4
     grid = st.grid(across, min_column_width=235, gap="medium", key="matrices")
     with grid.cell():
-        chart("agreement", job(views.agreement_view, tab.data, finished, slow=True), MATRIX_HEIGHT)
+        chart(
+            "agreement",
+            job(views.agreement_view, tab.settings.data, finished, slow=True),
+            MATRIX_HEIGHT,
+        )
     for entrant in finished if with_truth else ():
         letter = entrant.letter.lower()
-        table = job(views.contingency_view, tab.data, entrant, baseline, slow=True, slot=letter)
+        table = job(
+            views.contingency_view, tab.settings.data, entrant, baseline, slow=True, slot=letter
+        )
         with grid.cell():
             chart(f"contingency-{letter}", table, MATRIX_HEIGHT)
     # A slot shows its last result while it waits, which must never give away hidden classes.
     cards = [
         job(
             views.scorecard,
-            tab.data,
+            tab.settings.data,
             entrant,
             with_truth,
             slow=True,
@@ -84,31 +91,19 @@ def side_by_side(letters: str) -> None:
     cells, entrants = {letter: grid.cell() for letter in letters}, {}
     for letter, cell in cells.items():
         with cell:
-            entrants[letter] = settings(letter)
+            entrants[letter] = run_controls(letter)
     finished = tuple(entrant for entrant in entrants.values() if entrant and not entrant.problem)
-    baseline = entrants[tab["baseline"]] if entrants[tab["baseline"]] in finished else None
+    baseline = (
+        entrants[tab.settings["baseline"]]
+        if entrants[tab.settings["baseline"]] in finished
+        else None
+    )
     for letter, entrant in entrants.items():
-        arguments = (tab.data, entrant, baseline, tab["differences"])
+        arguments = (tab.settings.data, entrant, baseline, tab.settings["differences"])
         picture = job(views.run_view, *arguments, slot=letter) if entrant else None
         with cells[letter]:
             chart(f"run-{letter}", picture, height, link="runs")
     scores(finished, baseline)
-
-
-def open_run(method: str, shape: str) -> None:
-    """Run A becomes the cell's run, and B stays beside it unless it is the same method."""
-    tab["data"], tab["compare_view"], tab["a_method"] = shape, "runs", method
-    tab.reset("baseline")
-    if method_of("b") == method:
-        tab["b_method"] = "dbscan" if method == "kmeans" else "kmeans"
-
-
-def open_clicked(click: Gesture) -> None:
-    x, y = click.get("x"), click.get("y")
-    if isinstance(x, int | float) and isinstance(y, int | float):
-        row, column = cell_at(x, y)
-        if 0 <= row < len(METHODS) and 0 <= column < len(TOY_SHAPES):
-            open_run(list(METHODS)[row], list(TOY_SHAPES)[column])
 
 
 def show_gallery() -> None:
@@ -116,7 +111,7 @@ def show_gallery() -> None:
     for asked, cell in enumerate(gallery.CELLS):
         if asked - len(finished) == GALLERY_JOBS:
             break
-        arguments = (*cell, tab.shows_truth)
+        arguments = (*cell, tab.settings.shows_truth)
         if done := job(gallery.thumbnail, *arguments, slow=True, slot=str(arguments)):
             finished[cell] = done
     chart("gallery", gallery.gallery_view(finished), GALLERY_HEIGHT, on_gesture=open_clicked)
@@ -130,15 +125,15 @@ with st.container(horizontal=True, vertical_alignment="center", key="compare-bar
         control("gallery_shape", width=200)
         st.button(
             "Open this run",
-            on_click=lambda: open_run(tab["gallery_method"], tab["gallery_shape"]),
-            disabled=not tab.hidden.isdisjoint(("data", "method", "compare_view")),
+            on_click=open_chosen,
+            disabled=not tab.settings.hidden.isdisjoint(("data", "method", "compare_view")),
         )
     else:
-        shown = RUN_LETTERS[: int(control("runs", width=120))]
-        control("baseline", only=list(shown), width=160)
+        control("runs", width=120)
+        control("baseline", width=160)
         control("differences")
 if in_gallery:
     show_gallery()
 else:
     data_picker(classes=False)
-    side_by_side(shown)
+    side_by_side("".join(letters_in_use(tab.settings)))

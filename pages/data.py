@@ -5,27 +5,26 @@ import streamlit as st
 
 from clustering import InputError
 from clustering_ui.features.data.columns_panel import fixed_roles, roles
-from clustering_ui.features.data.picture_panel import looking
+from clustering_ui.features.data.picture_panel import picture_panel
 from clustering_ui.features.data.preparation_panel import preparation
 from clustering_ui.features.data.reading_panel import reading, suspected_codes
 from clustering_ui.features.data.row_table import show_rows, visible_frame
-from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.session import state
 from clustering_ui.session.data import Data
 from clustering_ui.session.inbox import Draft
+from clustering_ui.session.tab import current_tab
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.uploader import inbox, paste_box, uploader
 
 PREVIEW_HEIGHT = 206
 
-tab = state.current()
+tab = current_tab()
 
 
 def own_file() -> Draft | None:
     """The file to show: one that awaits correction, or else the one in use."""
-    upload = tab.upload
-    if inbox().draft or tab["data"] != UPLOAD or upload is None or upload.file is None:
+    upload = tab.settings.own_table
+    if inbox().draft or upload is None or upload.file is None:
         return inbox().draft
     return Draft(upload.file, upload.table, sheets=upload.table.sheets)
 
@@ -46,7 +45,7 @@ def own_table(own: Draft) -> None:
 def built_in_table(data: Data) -> None:
     frame = visible_frame(data)
     show_rows(frame, np.arange(len(frame)), height=2 * PREVIEW_HEIGHT, key="preview")
-    if tab.shows_truth:
+    if tab.settings.shows_truth:
         fixed_roles(data.dataset.roles)
 
 
@@ -60,7 +59,7 @@ with st.container(key="data-top"):
 own = own_file()
 grid = st.grid(2, min_column_width=480, gap="large", key="data-page")
 with grid.cell():
-    if "data" not in tab.hidden:
+    if "data" not in tab.settings.hidden:
         with st.container(horizontal=True, vertical_alignment="center", key="data-in"):
             uploader()
             paste_box()
@@ -74,4 +73,4 @@ with grid.cell():
     else:
         preparation(data)
         if data:
-            looking()
+            picture_panel()

@@ -2,22 +2,23 @@
 
 import streamlit as st
 
-from clustering_ui.features.dbscan import scales
-from clustering_ui.features.dbscan import steps as queue
+from clustering_ui.features.dbscan import scales, steps
+from clustering_ui.features.dbscan.notes import NOTES
 from clustering_ui.methods.views import run_scatter
-from clustering_ui.session import state
+from clustering_ui.session.tab import current_tab
 from clustering_ui.text import number
-from clustering_ui.widgets.asking_why import ask_why, choose_point
+from clustering_ui.widgets.actions import action, belongs_to
+from clustering_ui.widgets.asking_why import ask_why, choose_point, chosen_row
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import accept, control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.layout import controls_and_figures
 from clustering_ui.widgets.method_notes import method_notes
 from clustering_ui.widgets.mount import Gesture
-from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.panel import errors_shown, job, panel
 from clustering_ui.widgets.player import player
 
-tab = state.current()
+tab = current_tab()
 
 
 def pick_eps(gesture: Gesture) -> None:
@@ -26,18 +27,19 @@ def pick_eps(gesture: Gesture) -> None:
 
 @panel
 def hdbscan() -> None:
-    data, (left, right) = tab.data, controls_and_figures("HDBSCAN")
+    data, (left, right) = tab.settings.data, controls_and_figures("HDBSCAN")
+    belongs_to("hdbscan")
     with left:
         control("min_cluster_size")
         st.caption(
             "It tries every eps and keeps the clusters that last longest, "
             "so they may differ in density."
         )
-        run = tab.run("hdbscan")
-        if 0 < tab["point"] <= data.n_rows:
-            st.markdown(job(scales.membership, data, run, tab["point"] - 1, slow=True) or "")
-    ours = job(run_scatter, data, tab.run("dbscan"), tab.shows_truth)
-    theirs, tree = job(scales.hdbscan_views, data, run, tab.shows_truth) or (None, None)
+        run = tab.settings.run("hdbscan")
+        if (row := chosen_row()) is not None:
+            st.markdown(job(scales.membership, data, run, row, slow=True) or "")
+    ours = job(run_scatter, data, tab.settings.run("dbscan"), tab.settings.shows_truth)
+    theirs, tree = job(scales.hdbscan_views, data, run, tab.settings.shows_truth) or (None, None)
     figures = {"dbscan": ours and ours.but(title="DBSCAN"), "hdbscan": theirs, "condensed": tree}
     for column, (key, figure) in zip(right.columns(3), figures.items(), strict=True):
         with column:
@@ -45,17 +47,18 @@ def hdbscan() -> None:
 
 
 @panel
-def steps() -> None:
-    data, (left, right) = tab.data, controls_and_figures()
+def dbscan() -> None:
+    data, (left, right) = tab.settings.data, controls_and_figures()
+    belongs_to("dbscan")
     with left:
         control("eps")
         control("min_samples")
-        run = tab.run("dbscan")
-        why = ask_why(queue.why, run)
+        run = tab.settings.run("dbscan")
+        why = ask_why(steps.why, run)
     with right:
         player(
-            job(queue.story, data, run),
-            data.recipe,
+            job(steps.story, data, run),
+            lambda settings: settings.run("dbscan"),
             heights=(450, 150),
             on_gesture=choose_point,
             overlays=[why.ring] if why else [],
@@ -66,16 +69,22 @@ def steps() -> None:
     with left:
         label = f"Use the suggested {number(knee)}" if knee else "Use the suggested eps"
         if tab.offers("eps"):
-            st.button(label, on_click=accept, args=("eps", knee), disabled=not knee, key="use-knee")
+            st.button(
+                label,
+                on_click=action(accept),
+                args=("eps", knee),
+                disabled=not knee,
+                key="use-knee",
+            )
     knee_column, sweep_column = right.columns(2)
     with knee_column:
         chart("k-distances", knee_plot, 200)
-    with sweep_column:
+    with sweep_column, errors_shown():
         curves = job(scales.eps_curves, data, run["min_samples"], slow=True)
         chart("every-eps", scales.with_eps_line(curves, run["eps"]), 200, on_gesture=pick_eps)
     hdbscan()
 
 
 data_picker(classes=False)
-steps()
-method_notes("dbscan")
+dbscan()
+method_notes("dbscan", NOTES)

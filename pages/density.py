@@ -1,5 +1,7 @@
 """The density of one column: a mixture, a kernel estimate, samples from each, and outliers."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -8,22 +10,20 @@ from clustering_ui.features.density.column import (
     column_of,
     numeric_columns,
     place_in,
-    suggested_bins,
 )
 from clustering_ui.features.density.kde import draws_of, draws_view, kde_view, suggested_bandwidth
-from clustering_ui.features.density.mixture import Fit, criteria, mixture_view
+from clustering_ui.features.density.mixture import MixtureRun, criteria, mixture_view
 from clustering_ui.features.density.outlier_panel import LAB_PRESET, load_lab_preset, outliers
-from clustering_ui.methods.views import CURVE_COMPONENTS, criteria_view
-from clustering_ui.session import state
+from clustering_ui.methods.views import criteria_view
 from clustering_ui.session.data import Data
-from clustering_ui.settings.kinds import Span
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.parameter import Span
 from clustering_ui.text import number, rounded
-from clustering_ui.widgets.binding import pick
+from clustering_ui.widgets.binding import download, pick
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import accept, control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.panel import job, panel
-from clustering_ui.widgets.suggested import suggested
 
 GUIDE = """
 A **mixture** adds up a few Gaussians. Each component is drawn times its weight, so the shaded
@@ -39,18 +39,15 @@ be found at all. An absolute threshold depends on the units; a quantile does not
 flags its share.
 """
 
-tab = state.current()
+tab = current_tab()
 
 
 def choose_column(data: Data) -> Column:
     names = numeric_columns(data)
-    place = place_in(data, tab["density_column"])
+    place = place_in(data, tab.settings["density_column"])
 
-    def choose(chosen: int) -> None:
-        tab["density_column"] = chosen
-        # These are in the units of the column that was shown.
-        tab.reset("bandwidth", "plant_spread", "flag_below")
-
+    choose = partial(accept, "density_column")
+    tab.depends_on("density_column", "fit_seed")
     if len(names) > 1 and tab.offers("density_column"):
         key = "control-density_column"
         pick("Column", key, names, place, choose, label_visibility="collapsed", width=220)
@@ -61,15 +58,15 @@ def choose_column(data: Data) -> Column:
 def mixture(column: Column) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        bins = suggested("bins", suggested_bins(column))
+        bins = control("bins")
     with right:
-        fit = Fit(control("n_components"), tab["fit_seed"])
+        control("n_components")
+        fit = MixtureRun.of(tab.settings)
     report = job(mixture_view, column, fit, bins)
-    most = Fit(max(CURVE_COMPONENTS, fit.n_components), fit.seed)
     with left:
         chart("mixture-density", report.figure if report else None, 400)
     with right:
-        curves = job(criteria, column, most, slow=True)
+        curves = job(criteria, column, fit.longest, slow=True)
         chart("criteria", criteria_view(curves, fit.n_components), 190)
         if report:
             with st.container(key="components"):
@@ -79,16 +76,18 @@ def mixture(column: Column) -> None:
 @panel
 def kde_and_samples(column: Column) -> None:
     left, right = st.columns(2, gap="medium")
-    bins = tab["bins"] or suggested_bins(column)
+    bins = tab.settings["bins"]
+    tab.depends_on("bins")
     usual = suggested_bandwidth(column)
     with left:
-        fit = Fit(control("n_components"), tab["fit_seed"])
+        control("n_components")
+        fit = MixtureRun.of(tab.settings)
         report = job(mixture_view, column, fit, bins)
         chart("mixture-beside", report.figure if report else None, 215, link="density")
         n_draws = control("n_draws")
     with right:
         span = Span(rounded(usual / 30), rounded(usual * 10), logarithmic=True)
-        bandwidth = suggested("bandwidth", usual, span=span, typed=True)
+        bandwidth = control("bandwidth", span=span, typed=True)
         chart("kde", job(kde_view, column, bandwidth, bins), 215, link="density")
         seed = control("draw_seed")
     models = {"mixture": fit, "kde": bandwidth}
@@ -101,16 +100,15 @@ def kde_and_samples(column: Column) -> None:
         drawn = {name: draws_of(column, m, n_draws, seed) for name, m in models.items()}
         return str(pd.DataFrame(drawn).to_csv(index=False))
 
-    st.download_button("Download the draws", draws, "draws.csv", "text/csv", on_click="ignore")
+    download("Download the draws", draws, "draws.csv")
 
 
-tab.prefer("mixture-1d")
 data = data_picker(classes=False, raw=True)
 with st.container(horizontal=True, vertical_alignment="center"):
     view = control("density_view", width=380)
     column = choose_column(data)
     st.space("stretch")
-    if tab.hidden.isdisjoint(LAB_PRESET):
+    if tab.settings.hidden.isdisjoint(LAB_PRESET):
         st.button("Lab 4's outliers", on_click=load_lab_preset, help="20 planted, flagged below −9")
     with st.popover("How to read this"):
         st.markdown(GUIDE)

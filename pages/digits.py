@@ -6,17 +6,15 @@ import streamlit as st
 
 from clustering.data.catalogue import CATALOGUE
 from clustering_ui.features.digits import analysis as views
-from clustering_ui.features.digits.analysis import Fit
-from clustering_ui.session import state
-from clustering_ui.session.data import built_in
-from clustering_ui.settings.kinds import Span
+from clustering_ui.features.digits.analysis import DigitRun
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.parameter import Span
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import accept, control
 from clustering_ui.widgets.mount import Gesture
 from clustering_ui.widgets.panel import job, panel
 from clustering_ui.widgets.player import player
-from clustering_ui.widgets.suggested import suggested
 
 HEIGHT = 450
 GUIDE = """
@@ -31,16 +29,17 @@ One run stops at the first optimum that it meets; the **best fit** searches on. 
 draw the result. t-SNE keeps neighbours together, but its gaps and sizes mean little.
 """
 
-tab = state.current()
-data = built_in("digits", None, None, None)
+tab = current_tab()
+data = views.digit_data()
+tab.depends_on("digit_start", "fit_seed")
 
 
-def choose_fit() -> Fit:
+def choose_fit() -> DigitRun:
     """The player's run, or the best fit."""
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        k = control("digit_k")
-        best = control("digit_fit", width=300) == "best"
-    return Fit(k, "best" if best else tab["digit_start"], tab["fit_seed"])
+        control("digit_k")
+        control("digit_fit", width=300)
+    return DigitRun.on_show(tab.settings)
 
 
 @panel
@@ -52,8 +51,8 @@ def iterations() -> None:
             control("fit_seed", span=Span(0, 100))
         else:
             st.space("stretch")
-    story = job(views.story, data, Fit(k, start, tab["fit_seed"]), tab.shows_truth)
-    player(story, data.recipe, heights=(420, 230))
+    story = job(views.story, data, DigitRun.in_player(tab.settings), tab.settings.shows_truth)
+    player(story, DigitRun.in_player, heights=(420, 230))
 
 
 @panel
@@ -61,9 +60,11 @@ def centres() -> None:
     fit = choose_fit()
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        chart("centres", job(views.centers_view, data, fit, tab.shows_truth), HEIGHT)
+        chart("centres", job(views.centers_view, data, fit, tab.settings.shows_truth), HEIGHT)
     with right:
-        pairs = job(views.pairs_view, data, fit, tab.shows_truth, tab["digit_row"])
+        pairs = job(
+            views.pairs_view, data, fit, tab.settings.shows_truth, tab.settings["digit_row"]
+        )
         chart("pairs", pairs, HEIGHT - 30)
         control("digit_row")
 
@@ -73,13 +74,16 @@ def confusion() -> None:
     def open_cell(gesture: Gesture) -> None:
         for slug, place in (("digit_true", gesture.get("y")), ("digit_named", gesture.get("x"))):
             if isinstance(place, int | float) and math.isfinite(place):
-                tab[slug] = min(9, max(0, round(place)))
+                accept(slug, min(9, max(0, round(place))))
 
     fit = choose_fit()
     worst = job(views.worst_cell, data, fit) or (0, 0)
     left, right = st.columns([2, 3], gap="medium")
     with right, st.container(horizontal=True, gap="medium"):
-        cell = suggested("digit_true", worst[0]), suggested("digit_named", worst[1])
+        cell = [
+            control(slug, showing=tab.settings.chosen.get(slug, digit))
+            for slug, digit in zip(("digit_true", "digit_named"), worst, strict=True)
+        ]
     matrix, digits = job(views.confusion_view, data, fit, *cell) or (None, None)
     with left:
         chart("confusion", matrix, HEIGHT - 20, on_gesture=open_cell)
@@ -89,28 +93,26 @@ def confusion() -> None:
 
 @panel
 def maps() -> None:
-    fit, kind = choose_fit(), tab["digit_map"]
+    fit, kind = choose_fit(), tab.settings["digit_map"]
     ready = kind == "pca" or job(views.tsne_places, data, slow=True) is not None
-    sides = st.columns(1 + tab.shows_truth, gap="medium")
+    sides = st.columns(2 if tab.settings.shows_truth else 1, gap="medium")
     with sides[0]:
-        picture = job(views.map_view, data, kind, fit, tab.shows_truth) if ready else None
+        picture = job(views.map_view, data, kind, fit, tab.settings.shows_truth) if ready else None
         chart("map", picture, HEIGHT - 10, link="digits")
-    if tab.shows_truth:
+    if tab.settings.shows_truth:
         with sides[1]:
             picture = job(views.truth_map, data, kind) if ready else None
             chart("truth-map", picture, HEIGHT - 10, link="digits")
 
 
 panels = {"steps": iterations, "centres": centres, "confusion": confusion, "map": maps}
-if not tab.shows_truth:
-    del panels["confusion"]
 with st.container(horizontal=True, vertical_alignment="center"):
-    control("digit_view", only=panels, width=440)
-    if tab["digit_view"] == "map":
+    control("digit_view", width=440)
+    if tab.settings["digit_view"] == "map":
         control("digit_map", width=170)
     st.space("stretch")
     with st.popover("How to read this"):
         st.markdown(GUIDE)
 entry = CATALOGUE["digits"]
 st.caption(for_markdown(f"{entry.about} {data.n_rows:,} rows. Source: {entry.credit}"))
-panels[tab["digit_view"]]()
+panels[tab.settings["digit_view"]]()

@@ -1,5 +1,6 @@
 """A picture in few colours: k-means on its pixels, beside other ways to choose a palette."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
 
@@ -7,11 +8,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from clustering_ui.features.image import analysis as views
+from clustering_ui.features.image.parameters import SAMPLED
 from clustering_ui.features.image.picture_picker import describe, picture_picker
 from clustering_ui.features.image.pictures import Picture
-from clustering_ui.parameters.image import SAMPLED
-from clustering_ui.session import state
-from clustering_ui.settings.kinds import Span
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.parameter import Span
+from clustering_ui.widgets.actions import LastAction
+from clustering_ui.widgets.binding import download
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.panel import job, panel
@@ -36,31 +39,25 @@ into two halves with equally many pixels.
 Drag across a picture to zoom all of them, and double-click to zoom out.
 """
 
-tab = state.current()
+tab = current_tab()
 
 
-def reduction(side: str) -> views.Reduction:
-    sample_size = tab["m_pixels"] if tab[side] == SAMPLED else None
-    return views.Reduction(tab[side], tab["n_colors"], tab["fit_seed"], sample_size)
+@dataclass
+class Settled:
+    """The reductions as the last finished drag left them."""
+
+    reductions: dict[str, views.Reduction] = field(default_factory=dict)
 
 
 def downloads(picture: Picture, side: str, how: views.Reduction) -> None:
     stem = f"{PurePath(picture.title).stem}-{how.kind}-{how.n_colors}"
     with st.container(horizontal=True):
-        for label, make, ending, mime in (
-            ("Full-size PNG", views.png_file, "png", "image/png"),
-            ("Palette as CSV", views.palette_file, "csv", "text/csv"),
+        for label, make, ending in (
+            ("Full-size PNG", views.png_file, "png"),
+            ("Palette as CSV", views.palette_file, "csv"),
         ):
-            st.download_button(
-                label,
-                partial(make, picture, how),
-                f"{stem}.{ending}",
-                mime,
-                key=f"{side}-{ending}",
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
-            )
+            file = partial(make, picture, how)
+            download(label, file, f"{stem}.{ending}", key=f"{side}-{ending}", type="tertiary")
 
 
 def details(picture: Picture, settled: dict[str, views.Reduction]) -> None:
@@ -85,14 +82,14 @@ def reductions(
 ) -> None:
     with bar, st.container(horizontal=True, gap="medium", key="image-sliders"):
         control("n_colors", typed=True)
-        if SAMPLED in (tab[side] for side in SIDES):
+        if SAMPLED in (tab.settings[side] for side in SIDES):
             control("m_pixels")
         control("fit_seed", span=SEEDS)
-    chosen = {side: reduction(side) for side in SIDES}
+    chosen = {side: views.Reduction.of(tab.settings, side) for side in SIDES}
     # Only the two pictures follow a drag. The rest waits for its end.
-    if not tab.dragging or "settled-reductions" not in st.session_state:
-        st.session_state["settled-reductions"] = chosen
-    settled = st.session_state["settled-reductions"]
+    settled = tab.kept(Settled)
+    if not (tab.kept(LastAction).dragging and settled.reductions):
+        settled.reductions = chosen
     for side, column in zip(SIDES, columns, strict=True):
         with column:
             control(side)
@@ -100,7 +97,7 @@ def reductions(
             chart(f"{side}-picture", reduced, PICTURE_HEIGHT, link="pictures")
             downloads(picture, side, chosen[side])
     with below:
-        details(picture, settled)
+        details(picture, settled.reductions)
 
 
 # The original stays outside the panel, so that it is not sent again at every move.

@@ -1,21 +1,20 @@
 """k-means step by step, with restarts and prediction."""
 
-from dataclasses import fields, replace
-
 import streamlit as st
 
-from clustering_ui.features.kmeans import experiments
-from clustering_ui.features.kmeans import steps as lloyd
-from clustering_ui.parameters.steps import MOST_PLACED_CENTERS
-from clustering_ui.session import state
-from clustering_ui.settings.kinds import Span
-from clustering_ui.widgets.asking_why import ask_why, choose_point
+from clustering_ui.features.kmeans import experiments, steps
+from clustering_ui.features.kmeans.gestures import choose_start, on_plot, open_restart
+from clustering_ui.features.kmeans.notes import NOTES
+from clustering_ui.features.kmeans.steps import Setup
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.parameter import Span
+from clustering_ui.widgets.actions import belongs_to
+from clustering_ui.widgets.asking_why import ask_why
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.layout import controls_and_figures
 from clustering_ui.widgets.method_notes import method_notes
-from clustering_ui.widgets.mount import Gesture
 from clustering_ui.widgets.panel import job, panel
 from clustering_ui.widgets.player import player
 
@@ -26,39 +25,14 @@ EXPERIMENTS = {
     "numbers are arbitrary, so the two fits are matched before they are compared.",
 }
 
-tab = state.current()
-
-
-def current_setup() -> lloyd.Setup:
-    return lloyd.Setup(*(tab[field.name] for field in fields(lloyd.Setup)))
-
-
-def on_plot(gesture: Gesture) -> None:
-    if gesture["figure"]:
-        return
-    place = lloyd.round_place(tab.data, gesture["x"], gesture["y"])
-    if gesture["type"] == "drag":
-        centers = list(lloyd.starting_places(tab.data, current_setup()))
-        centers[gesture["index"] : gesture["index"] + 1] = [place]
-        tab["init"], tab["centers"], tab["step"] = "hand", tuple(centers), 0
-    elif tab["init"] == "hand" and gesture["step"] == 0:
-        most = min(MOST_PLACED_CENTERS, tab.data.n_rows)
-        tab["centers"] = (*tab["centers"][: tab["k"]], place)[:most]
-        tab["k"] = max(tab["k"], len(tab["centers"]))
-    else:
-        choose_point(gesture)
-
-
-def open_restart(gesture: Gesture) -> None:
-    cell = int(gesture["subplot"].partition("y")[2] or 1) - 1
-    tab["fit_seed"], tab["n_init"] = experiments.restart_seed(current_setup(), cell), 1
-    if tab["init"] == "hand":
-        tab["init"] = "random"
+tab = current_tab()
 
 
 @panel
 def prediction() -> None:
-    figures = job(experiments.prediction, tab.data, current_setup(), control("fit_rows"))
+    figures = job(
+        experiments.prediction, tab.settings.data, Setup.of(tab.settings), control("fit_rows")
+    )
     for column, key, figure in zip(
         st.columns(2), ("all", "some"), figures or (None, None), strict=True
     ):
@@ -67,46 +41,46 @@ def prediction() -> None:
 
 
 @panel
-def steps() -> None:
-    data, (left, right) = tab.data, controls_and_figures()
+def lloyd() -> None:
+    data, (left, right) = tab.settings.data, controls_and_figures()
+    belongs_to("kmeans")
     with left:
         control("k", typed=True)
-        by_hand = control("init") == "hand"
+        by_hand = control("init", on_choice=choose_start) == "hand"
         control("fit_seed", span=Span(0, 35))
         with st.popover("Metric and stopping", width="stretch"):
             for slug in ("metric", "n_init", "max_iter", "tol"):
                 control(slug, labelled=True)
-        if by_hand and "centers" not in tab.hidden:
+        if by_hand and "centers" not in tab.settings.hidden:
             st.button(
                 "Place them afresh", on_click=tab.reset, args=("centers", "step"), width="stretch"
             )
-        setup = current_setup()
-        why = ask_why(lloyd.why, setup)
+        setup = Setup.of(tab.settings)
+        why = ask_why(steps.why, setup)
     with right:
         player(
-            job(lloyd.story, data, setup),
-            data.recipe,
+            job(steps.story, data, setup),
+            Setup.of,
             on_gesture=on_plot,
             overlays=[why.ring] if why else [],
             ending=why.evidence if why else None,
-            stay_at_start=by_hand,
-            draggable="centers" not in tab.hidden and (by_hand or "init" not in tab.hidden),
+            stays_at_start=lambda settings: settings["init"] == "hand",
+            draggable="centers" not in tab.settings.hidden
+            and (by_hand or "init" not in tab.settings.hidden),
         )
     left, right = controls_and_figures("Experiments")
     with left:
         predicting = control("kmeans_view") == "predict"
-        st.caption(EXPERIMENTS[tab["kmeans_view"]])
+        st.caption(EXPERIMENTS[tab.settings["kmeans_view"]])
     with right:
         if predicting:
             prediction()
         else:
-            plain = replace(
-                setup, centers=(), n_init=1, fit_seed=experiments.restart_seed(setup, 0)
-            )
+            plain = experiments.of_restarts(setup)
             grid = job(experiments.restart_grid, data, plain, slow=True)
             chart("restarts", grid, 620, on_gesture=open_restart)
 
 
 data_picker(classes=False)
-steps()
-method_notes("kmeans")
+lloyd()
+method_notes("kmeans", NOTES)

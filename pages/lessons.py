@@ -1,17 +1,22 @@
 """The labs and challenges: choose one, read a step, predict, and hand in the answers."""
 
+from functools import partial
+
 import streamlit as st
 
 from clustering_ui.lessons import moving, progress
-from clustering_ui.lessons.catalogue import LESSONS, Lesson, Step
+from clustering_ui.lessons.catalogue import LESSONS, SKIPPED
 from clustering_ui.lessons.hand_in import hand_in
-from clustering_ui.session import state
-from clustering_ui.widgets.downloading import download_after_typing
+from clustering_ui.lessons.lesson import Lesson, Step
+from clustering_ui.session.address import open_link
+from clustering_ui.session.tab import current_tab
+from clustering_ui.text import for_markdown
+from clustering_ui.widgets.binding import bound, download, keyed
 from clustering_ui.widgets.panel import panel
 
 ICONS = {"solved": "check_circle", "shown": "visibility", "tried": "pending"}
 
-tab, done = state.current(), progress.current()
+tab, done = current_tab(), progress.current()
 
 
 def card(lesson: Lesson) -> None:
@@ -25,24 +30,22 @@ def card(lesson: Lesson) -> None:
         f"{verb} {lesson.short_title}",
         key=f"open-{lesson.id}",
         type="primary",
-        on_click=tab.open,
+        on_click=partial(open_link, tab),
         args=(done.resume(lesson).place,),
     )
 
 
 def hand_in_controls(lessons: list[Lesson]) -> None:
     started = [lesson for lesson in lessons if done.has_started(lesson)]
-    done.student = st.text_input(
-        "Your name, for the hand-in", key="student", max_chars=80, live="100ms"
-    ).strip()
+    name = bound("student", done.student, partial(setattr, done, "student"))
+    st.text_input("Your name, for the hand-in", max_chars=80, live="100ms", **name)
     with st.container(horizontal=True):
-        download_after_typing(
+        download(
             "Download hand-in",
-            lambda: hand_in(done, done.student),
+            lambda: hand_in(done, done.student.strip()),
             "clustering-lab-hand-in.html",
             key="hand-in",
-            mime="text/html",
-            disabled=not (done.student and any(map(done.has_started, LESSONS.values()))),
+            disabled=not (done.student.strip() and any(map(done.has_started, LESSONS.values()))),
         )
         with st.popover("Start again", disabled=not started):
             st.markdown("This erases your answers from this browser, and cannot be undone.")
@@ -52,6 +55,8 @@ def hand_in_controls(lessons: list[Lesson]) -> None:
 
 
 def overview() -> None:
+    for problem in SKIPPED:
+        st.warning(for_markdown(f"A lesson was skipped. {problem}"), icon=":material/error:")
     with st.container(key="lesson-cards"):
         st.markdown(
             "In each step you **predict**, **try** it on a live page, and **check** your answer. "
@@ -69,7 +74,11 @@ def overview() -> None:
 
 def outline(lesson: Lesson, current: Step) -> None:
     st.button(
-        "All lessons", type="tertiary", icon=":material/arrow_back:", on_click=tab.open, args=({},)
+        "All lessons",
+        type="tertiary",
+        icon=":material/arrow_back:",
+        on_click=partial(open_link, tab),
+        args=({},),
     )
     st.header(lesson.title, anchor=False)
     with st.container(key="steps"):
@@ -82,7 +91,7 @@ def outline(lesson: Lesson, current: Step) -> None:
                 type="secondary" if step is current else "tertiary",
                 icon=f":material/{ICONS.get(status, 'radio_button_unchecked')}:",
                 width="stretch",
-                on_click=tab.open,
+                on_click=partial(open_link, tab),
                 args=(step.place,),
             )
     hand_in_controls([lesson])
@@ -94,28 +103,27 @@ def brief(lesson: Lesson, step: Step) -> None:
     st.header(step.title, anchor=False)
     st.markdown(step.intro)
     if step.predict:
-        st.session_state[key] = record.prediction if record.prediction in step.guesses else None
+        guess = record.prediction if record.prediction in step.guesses else None
         with st.container(border=True):
             st.radio(
                 f"**Predict.** {step.predict}",
                 step.guesses,
-                index=None,
-                key=key,
+                index=None if guess is None else step.guesses.index(guess),
                 disabled=bool(record.tries),
-                on_change=lambda: done.update(step, prediction=st.session_state[key] or ""),
+                **keyed(key, guess, lambda chosen: done.update(step, prediction=chosen or "")),
             )
-    moving.main_link(step.page, "Try it", step.query)
+    moving.main_link(step.page, "Try it", tab.kept(moving.WorkSoFar).queries.get(step, step.query))
     if record.link:
         moving.link_to(step.page, "Reopen my last answer", record.query | step.place)
 
 
 @panel
 def lessons() -> None:
-    if tab["lesson"] is None:
+    if tab.settings["lesson"] is None:
         overview()
     else:
-        lesson = LESSONS[tab["lesson"]]
-        step = moving.current_step(tab) or done.resume(lesson)
+        lesson = LESSONS[tab.settings["lesson"]]
+        step = moving.current_step(tab.settings) or done.resume(lesson)
         left, right = st.container(key="lesson").columns([1, 2], gap="large")
         with left, st.container(key="outline"):
             outline(lesson, step)

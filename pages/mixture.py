@@ -1,11 +1,12 @@
 """A Gaussian mixture fitted by EM, step by step; then the best fit, its BIC and its samples."""
 
-from clustering_ui.features.mixture import best_fit as mixture_models
-from clustering_ui.features.mixture import em
+from clustering_ui.features.mixture import best_fit, em
+from clustering_ui.features.mixture.notes import NOTES
 from clustering_ui.methods.views import criteria_run
-from clustering_ui.session import state
-from clustering_ui.settings.kinds import Span
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.parameter import Span
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.asking_why import ask_why, choose_point
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import control
@@ -13,51 +14,58 @@ from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.layout import controls_and_figures
 from clustering_ui.widgets.method_notes import method_notes
 from clustering_ui.widgets.mount import Gesture
-from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.panel import errors_shown, job, panel
 from clustering_ui.widgets.player import player
 
-tab = state.current()
+tab = current_tab()
 
 
 def pick_model(gesture: Gesture) -> None:
     if gesture["row"] is not None:
-        tab["n_components"], tab["covariance"] = mixture_models.unpack_choice(gesture["row"])
+        n_components, covariance = best_fit.unpack_choice(gesture["row"])
+        tab.choose(n_components=n_components, covariance=covariance)
 
 
 @panel
 def new_points() -> None:
-    figure = job(mixture_models.new_points_view, tab.data, tab.run("mixture"), tab["new_points"])
+    figure = job(
+        best_fit.new_points_view,
+        tab.settings.data,
+        tab.settings.run("mixture"),
+        tab.settings["new_points"],
+    )
     chart("new-points", figure, 260)
     control("new_points")
 
 
 @panel
 def steps() -> None:
-    data, (left, right) = tab.data, controls_and_figures()
+    data, (left, right) = tab.settings.data, controls_and_figures()
+    belongs_to("mixture")
     with left:
         control("n_components")
         control("covariance")
         control("fit_seed", span=Span(0, 35))
         contours = control("contours")
-        run = tab.run("mixture")
+        run = tab.settings.run("mixture")
         why = ask_why(em.why, run)
     with right:
         player(
             job(em.story, data, run, contours),
-            data.recipe,
+            lambda settings: settings.run("mixture"),
             on_gesture=choose_point,
             overlays=[why.ring] if why else [],
             ending=why.evidence if why else None,
         )
     left, right = controls_and_figures("The best fit")
-    table, about = job(mixture_models.component_table, data, run) or ("", "")
+    table, about = job(best_fit.component_table, data, run) or ("", "")
     left.caption("From several starts, each run to convergence. The Playground shows this fit.")
     left.markdown(for_markdown(about))
     bic_column, sample_column = right.columns(2, gap="medium")
-    with bic_column:
+    with bic_column, errors_shown():
         rivals = criteria_run(data, run).but(covariance="full")
-        curves = job(mixture_models.bic_by_covariance, data, rivals, slow=True)
-        chart("bic", mixture_models.bic_view(curves, run), 260, on_gesture=pick_model)
+        curves = job(best_fit.bic_by_covariance, data, rivals, slow=True)
+        chart("bic", best_fit.bic_view(curves, run), 260, on_gesture=pick_model)
     with sample_column:
         new_points()
     if table:
@@ -66,4 +74,4 @@ def steps() -> None:
 
 data_picker(classes=False)
 steps()
-method_notes("mixture")
+method_notes("mixture", NOTES)

@@ -6,7 +6,8 @@ from clustering.methods.registry import METHODS
 from clustering_ui.figures.figure import Figure
 from clustering_ui.methods import views
 from clustering_ui.methods.fits import Run
-from clustering_ui.session import state
+from clustering_ui.session.tab import current_tab
+from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.data_picker import data_picker
@@ -34,32 +35,39 @@ Four methods cluster the same points. Move a slider, or choose other data, and s
 The pages under *Step by step* show each method at work.
 """
 
-tab = state.current()
+tab = current_tab()
 
 
 def detail(run: Run) -> Figure | None:
     if run.method == "kmeans":
-        return job(views.silhouette_view, tab.data, run)
+        return job(views.silhouette_view, tab.settings.data, run)
     if run.method == "hierarchical":
-        return job(views.dendrogram_view, tab.data, run)
+        return job(views.dendrogram_view, tab.settings.data, run)
     if run.method == "dbscan":
-        return job(views.k_distance_view, tab.data, run, slow=True)
-    curves = job(views.information_criteria, tab.data, views.criteria_run(tab.data, run), slow=True)
+        return job(views.k_distance_view, tab.settings.data, run, slow=True)
+    curves = job(
+        views.information_criteria,
+        tab.settings.data,
+        views.criteria_run(tab.settings.data, run),
+        slow=True,
+    )
     return views.criteria_view(curves, run["n_components"])
 
 
 @panel
 def column(method: str) -> None:
+    belongs_to(method)
+    tab.depends_on(*METHODS[method].all_parameters)
     for slug in CONTROLS[method]:
         control(slug)
-    run = tab.run(method)
-    picture = job(views.run_scatter, tab.data, run, tab.shows_truth)
+    run = tab.settings.run(method)
+    picture = job(views.run_scatter, tab.settings.data, run, tab.settings.shows_truth)
     chart(f"{method}-scatter", picture, SCATTER_HEIGHT)
     chart(f"{method}-detail", detail(run), DETAIL_HEIGHT)
 
 
 data = data_picker()
-with_classes = tab["classes"] and data.classes is not None
+with_classes = tab.settings["classes"] and data.classes is not None
 grid = st.grid(5 if with_classes else 4, min_column_width=225, gap="medium", key="playground")
 for method in CONTROLS:
     with grid.cell():

@@ -1,6 +1,6 @@
 """What the clusters of one run are like, their names, and the downloads."""
 
-import html
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -11,96 +11,76 @@ from clustering_ui.export.buttons import download_buttons
 from clustering_ui.export.subject import Subject
 from clustering_ui.features.results import analysis as views
 from clustering_ui.features.results.analysis import Analysis
-from clustering_ui.figures.scatter import key_entry
+from clustering_ui.features.results.naming import card, names_for
 from clustering_ui.html_tables import frame_html, scrolling
 from clustering_ui.methods.fits import Run
-from clustering_ui.parameters import parameter
-from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.session import state
+from clustering_ui.session.inbox import PASTED
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.table import parameter
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.binding import pick
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import accept, control
 from clustering_ui.widgets.data_picker import about, data_picker
 from clustering_ui.widgets.panel import job, panel
-from clustering_ui.widgets.uploader import PASTED
 
 HEIGHT = 310
 
-tab = state.current()
-
-
-def settle_method() -> None:
-    """The method is the one last touched on any page, unless another was chosen since."""
-    if tab["method"] != st.session_state.get("results-method", tab.default("method")):
-        tab.last_method = tab["method"]
-    elif tab["method"] != tab.last_method:
-        tab.values["method"] = tab.last_method
-    st.session_state["results-method"] = tab["method"]
-
-
-def names_for(run: Run) -> dict[int, str]:
-    """Names belong to one partition, and come back with its data and settings."""
-    kept: dict[object, dict[int, str]] = st.session_state.setdefault("cluster-names", {})
-    return kept.setdefault((tab.data.recipe, run), {})
+tab = current_tab()
 
 
 def subject_of(run: Run) -> Subject:
-    if (upload := tab.upload) and tab["data"] == UPLOAD:
+    if upload := tab.settings.own_table:
         pasted = (
             upload.file.content.decode(errors="replace")
             if upload.file and upload.filename == PASTED
             else None
         )
-        return Subject(tab.data, run, names_for(run), upload.table, tab.shows_truth, pasted=pasted)
-    entry = CATALOGUE.get(tab["data"])
-    source = f"{about(tab)} {'Source: ' * bool(entry.credit)}{entry.credit}" if entry else ""
-    return Subject(tab.data, run, names_for(run), None, tab.shows_truth, source.strip())
+        return Subject(
+            tab.settings.data,
+            run,
+            names_for(run),
+            upload.table,
+            tab.settings.shows_truth,
+            pasted=pasted,
+        )
+    entry = CATALOGUE.get(tab.settings["data"])
+    credit = f"Source: {entry.credit}" if entry and entry.credit else ""
+    source = f"{about(tab.settings)} {credit}"
+    return Subject(
+        tab.settings.data, run, names_for(run), None, tab.settings.shows_truth, source.strip()
+    )
+
+
+def choose_method(method: str) -> None:
+    tab.choose(method=method)
+    tab.last_method = method
 
 
 def toolbar() -> Run:
     with st.container(horizontal=True, vertical_alignment="center", key="results-bar"):
-        name = control("method", width=180)
+        name = control("method", width=180, on_choice=choose_method)
+        belongs_to(name)
         method = METHODS[name]
         main, *others = (*method.cut_parameters, *method.parameters)
         control(main)
         with st.popover("Settings", icon=":material/tune:"):
             for slug in (*others, "scaling", "missing"):
                 control(slug, labelled=True)
-        download_buttons(subject_of(tab.run(name)))
-    return tab.run(name)
-
-
-def card(analysis: Analysis, cluster: int, names: dict[int, str]) -> None:
-    key = f"name-{cluster}-{hash((tab.data.recipe, analysis.run))}"
-    st.session_state.setdefault(key, names.get(cluster, ""))
-    st.text_input(
-        f"Name of cluster {cluster + 1}",
-        key=key,
-        placeholder=f"Name cluster {cluster + 1}…",
-        max_chars=views.LONGEST_NAME,
-        label_visibility="collapsed",
-        autocomplete="off",
-        live=True,
-        on_change=lambda: names.update({cluster: " ".join(st.session_state[key].split())}),
-    )
-    glyph, color, traits = key_entry(cluster, html.escape(analysis.profiles.describe(cluster)))
-    st.html(
-        f'<p class="cluster-card"><b><i style="color: {color}" aria-hidden="true">{glyph}</i> '
-        f"{cluster + 1} · {html.escape(analysis.size_text(cluster))}:</b> {traits}</p>"
-    )
+        download_buttons(subject_of(tab.settings.run(name)))
+    return tab.settings.run(name)
 
 
 def chosen_feature(analysis: Analysis) -> str:
     features, row = analysis.profiles.separation.index.tolist(), parameter("distribution")
-    feature: str = features[min(tab["distribution"], len(features)) - 1]
+    feature: str = features[min(tab.settings["distribution"], len(features)) - 1]
 
-    def choose(chosen: str) -> None:
-        tab["distribution"] = features.index(chosen) + 1
-
+    tab.depends_on("distribution")
     if tab.offers("distribution"):
-        options = {name: name for name in features}
-        pick(row.label, "control-distribution", options, feature, choose, help=row.help)
+        options, rank = dict(enumerate(features, 1)), features.index(feature) + 1
+        choose = partial(accept, "distribution")
+        pick(row.label, "control-distribution", options, rank, choose, help=row.help)
     return feature
 
 
@@ -111,7 +91,7 @@ def listing(title: str, subtitle: str, table: pd.DataFrame) -> None:
     )
 
 
-def details(analysis: Analysis, names: dict[int, str]) -> None:
+def details(analysis: Analysis, names: views.Names) -> None:
     height = 110 + 26 * max(4, len(analysis.shown))
     left, right = st.columns(2, gap="large")
     with left:
@@ -122,18 +102,17 @@ def details(analysis: Analysis, names: dict[int, str]) -> None:
             chart("classes", classes, height + 70)
     with st.container() if classes else right:
         listing("Means", "beside those of all rows", views.means_table(analysis, names))
-    typical = views.typical_table(tab.data, analysis, names)
+    typical = views.typical_table(tab.settings.data, analysis, names)
     listing("Typical rows", "the most central in each cluster", typical)
     if len(analysis.borderline):
-        borderline = views.borderline_table(tab.data, analysis, names)
+        borderline = views.borderline_table(tab.settings.data, analysis, names)
         listing("Borderline rows", "the least clearly placed in each cluster", borderline)
 
 
 @panel
 def results() -> None:
-    settle_method()
     run = toolbar()
-    analysis = job(views.analysis_of, tab.data, run, tab.shows_truth)
+    analysis = job(views.analysis_of, tab.settings.data, run, tab.settings.shows_truth)
     names = names_for(analysis.run if analysis else run)
     found = analysis if analysis and analysis.shown else None
     left, middle, right = st.columns([5, 3, 6], gap="medium")
@@ -147,7 +126,7 @@ def results() -> None:
         grid = st.grid(4, min_column_width=240, gap="small", key="cluster-cards")
         for cluster in found.shown:
             with grid.cell():
-                card(found, cluster, names)
+                card(found, cluster)
         saving = "To save a figure as PNG or SVG, point at it and use its toolbar."
         st.caption(for_markdown(f"{found.omission} {saving}"))
         details(found, names)

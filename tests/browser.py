@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+from clustering_ui.features.pages import MENU
+
 ROOT = Path(__file__).parent.parent
 PATIENCE_MS = 120_000
 
@@ -155,6 +157,23 @@ class Lab:
         self.part(f"control-{slug}").get_by_role("combobox").fill(label)
         self.page.get_by_role("option", name=label, exact=True).click()
         return self.settle()
+
+    def chosen(self, slug):
+        return self.part(f"control-{slug}").get_by_role("combobox").input_value()
+
+    def go_to(self, title):
+        """Open a page from the menu."""
+        group = next(name for name, pages in MENU.items() if title in [p.title for p in pages])
+        if group:
+            self.page.get_by_role("button", name=group).click()
+        self.page.get_by_role("menuitem" if group else "link", name=title).click()
+        self.page.get_by_role("heading", name=title, level=1).wait_for()
+        return self.settle()
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            button.click()
+        return started.value.path().read_bytes()
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()

@@ -12,8 +12,8 @@ from clustering import read_table
 from clustering.methods.registry import METHODS
 from clustering_ui.export.subject import Subject
 from clustering_ui.methods.fits import Run
-from clustering_ui.parameters import parameter
-from clustering_ui.session.upload import Upload
+from clustering_ui.settings.table import parameter
+from clustering_ui.sources.upload import Upload
 
 HOSTILE = "</script><img src=x onerror=alert(1)> \"\"\" ''' %{x} $x$ \\"
 

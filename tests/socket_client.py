@@ -130,16 +130,7 @@ class Tab:
         request.request_id, request.session_id = str(next(self.ids)), self.session_id
         request.deferred_file.file_id = self.elements[key].proto.deferred_file_id
         await self.socket.send(message.SerializeToString())
-        awaited = {"backend_operation_response"}
-        if not (button := self.elements[key]).proto.ignore_rerun:
-            press = WidgetState(id=button.proto.id, trigger_value=True)
-            await self._ask_for_rerun(press, fragment_id=button.fragment)
-            awaited.add("script_finished")
-        while awaited:
-            reply = await self._receive(*awaited)
-            awaited.remove(reply.WhichOneof("type"))
-            if reply.HasField("backend_operation_response"):
-                answer = reply.backend_operation_response
+        answer = (await self._receive("backend_operation_response")).backend_operation_response
         if answer.error_msg:
             return None
         if meanwhile:
@@ -176,7 +167,7 @@ class Tab:
         elif kind == "toast":
             self.alerts.append(proto.body)
         elif getattr(proto, "id", ""):
-            key = proto.id.split("-", 2)[2]
+            key = proto.id.split("-", 2)[2].strip()
             key = getattr(proto, "label", key) if key == "None" else key
             element = self.elements[key] = Element(kind, proto, message.delta.fragment_id)
             if key.startswith("status-"):

@@ -19,12 +19,14 @@ HEAD_START_SECONDS = 0.03
 CLOSING = {"script_finished", "session_status_changed"}
 
 
-class Session(AppSession):
-    """Stands in for Streamlit's own. Reruns that answer no gesture go as they always do."""
+class AnswersInOnePiece(AppSession):
+    """Reruns that answer no gesture go as they always do."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        # Of the requests that the next run will answer, and of the run under way.
-        self._only_gestures_asked, self._answers_gesture = True, False
+        # Whether every request since the last run began was a gesture.
+        self._only_gestures_asked = True
+        # Whether the run under way answers gestures and nothing else.
+        self._answers_gesture = False
         self._held: dict[ScriptRunner, list[Callable[[], None]]] = {}
         self._closing: list[ForwardMsg] = []
         super().__init__(*arguments, **keywords)

@@ -7,7 +7,7 @@ from clustering_ui.export.script import as_script, data_filename
 from clustering_ui.export.subject import Subject
 from clustering_ui.export.table import MOST_WORKBOOK_CELLS, as_csv, as_workbook, fits_workbook
 from clustering_ui.text import for_markdown
-from clustering_ui.widgets.downloading import download_after_typing
+from clustering_ui.widgets.binding import download
 
 TABLE = "Every row of your table as it was, with its cluster and silhouette."
 
@@ -27,7 +27,7 @@ def download_buttons(subject: Subject) -> None:
         ("Python script", as_script, f"{stem}-clusters.py", script),
     ]
     for label, make, filename, about in downloads:
-        download_after_typing(
+        download(
             label,
             partial(make, subject),
             filename,

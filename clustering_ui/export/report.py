@@ -19,8 +19,8 @@ from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import key_entry
 from clustering_ui.html_tables import frame_html
 from clustering_ui.methods.views import silhouette_view
-from clustering_ui.parameters import parameter
-from clustering_ui.settings.kinds import Choice
+from clustering_ui.settings.parameter import Choice
+from clustering_ui.settings.table import parameter
 from clustering_ui.text import count
 from clustering_ui.widgets.assets import plotly_source
 

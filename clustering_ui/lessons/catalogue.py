@@ -1,120 +1,98 @@
-"""The lessons, read from the TOML files in content/."""
+"""The lessons in content/. A file with a mistake is skipped, so that all else goes on working."""
 
+import logging
+import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import MISSING, fields
 from pathlib import Path
-from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from typing import Any, get_origin
 
 from clustering import InputError
+from clustering_ui.features.pages import PAGES
+from clustering_ui.lessons.goals import GOALS
+from clustering_ui.lessons.lesson import Lesson, Step, question_in
+from clustering_ui.lessons.questions import QUESTIONS
 from clustering_ui.lessons.samples import SAMPLES
 
 CONTENT = Path(__file__).parent / "content"
-
-
-def settings_in(query: str) -> dict[str, str]:
-    """A query as lesson files write it, in which a plus, as in 1e+06, is no space."""
-    return dict(parse_qsl(query.replace("+", "%2B")))
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Step:
-    """It ends in a question (`ask` and `answer`) or in a `goal`. docs/lessons.md has the fields."""
-
-    lesson: str
-    id: str
-    title: str
-    minutes: int
-    intro: str
-    link: str
-    do: str
-    explain: str
-    exercise: int | None = None
-    predict: str = ""
-    guesses: list[str] = field(default_factory=list)
-    sample: str = ""
-    scroll_to: str = ""
-    ask: str = ""
-    answer: str = ""
-    choices: Mapping[str, str] = field(default_factory=dict)
-    within: float = 0.0
-    goal: str = ""
-    hints: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        if bool(self.goal) == bool(self.ask and self.answer):
-            raise TypeError(f"step {self.id} needs either a goal, or both ask and answer")
-        if bool(self.predict) != bool(self.guesses):
-            raise TypeError(f"step {self.id} needs predict and guesses together")
-
-    @property
-    def recipe(self) -> str:
-        """Its name in cache keys and in the browser's storage."""
-        return f"{self.lesson}/{self.id}"
-
-    @property
-    def page(self) -> str:
-        return urlsplit(self.link).path.strip("/")
-
-    @property
-    def place(self) -> dict[str, str]:
-        """The query that names this step."""
-        return {"lesson": self.lesson, "task": self.id}
-
-    @property
-    def settings(self) -> dict[str, str]:
-        """The state in which its page opens."""
-        query = settings_in(urlsplit(self.link).query)
-        if self.sample:
-            query = {"data": "drawing", "points": SAMPLES[self.sample].drawing.write()} | query
-        return query
-
-    @property
-    def query(self) -> dict[str, str]:
-        """The link that opens its page with the task pinned."""
-        return self.settings | self.place
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    id: str
-    title: str
-    about: str
-    order: int
-    steps: tuple[Step, ...]
-
-    @property
-    def minutes(self) -> int:
-        return sum(step.minutes for step in self.steps)
-
-    @property
-    def short_title(self) -> str:
-        return self.title.partition(":")[0]
-
-    def position(self, step: Step) -> str:
-        return f"{self.steps.index(step) + 1} of {len(self.steps)}"
-
-    def step(self, name: str) -> Step | None:
-        return next((step for step in self.steps if step.id == name), None)
-
-    def after(self, step: Step) -> Step | None:
-        return next(iter(self.steps[self.steps.index(step) + 1 :]), None)
+# An explanation's {{question}}.
+FACT = re.compile(r"\{\{(.+?)\}\}")
+# For each type of field: what TOML may give for it, and how a message names that.
+_TYPES: dict[Any, tuple[Any, str]] = {
+    str: (str, "text in quotes"),
+    int: (int | float, "a number"),
+    int | None: (int | float | str, "a number"),
+    float: (int | float, "a number"),
+    list: (list, "a list of texts"),
+    Mapping: (dict, "a table of texts"),
+}
 
 
 def read_lesson(path: Path) -> Lesson:
     try:
-        fields: dict[str, Any] = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        steps = tuple(Step(lesson=path.stem, **step) for step in fields.pop("step", ()))
-        if not steps or len({step.id for step in steps}) < len(steps):
-            raise TypeError("it needs at least one [[step]], and each needs its own id")
-        return Lesson(id=path.stem, steps=steps, **fields)
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, TypeError) as error:
+        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        tables = given.pop("step", None)
+        if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+            raise ValueError("it needs at least one [[step]]")
+        _check_fields(Lesson, given, "the top of the file", supplied=("id", "steps"))
+        steps = tuple(_read_step(path.stem, table, n) for n, table in enumerate(tables, 1))
+        if len({step.id for step in steps}) < len(steps):
+            raise ValueError("each step needs its own id")
+    except (ValueError, OSError) as error:
         raise InputError(f"{path.name} is not a lesson: {error}. See docs/lessons.md.") from None
+    return Lesson(id=path.stem, steps=steps, **given)
 
 
-LESSONS = {
-    lesson.id: lesson
-    for lesson in sorted(map(read_lesson, CONTENT.glob("*.toml")), key=lambda each: each.order)
-}
-STEPS = {step.recipe: step for lesson in LESSONS.values() for step in lesson.steps}
+def _read_step(lesson: str, given: dict[str, Any], place: int) -> Step:
+    where = f"step {given.get('id', place)}"
+    _check_fields(Step, given, where, supplied=("lesson",))
+    step = Step(lesson=lesson, **given)
+    if bool(step.goal) == bool(step.ask and step.answer):
+        raise ValueError(f"{where} needs either a goal, or both ask and answer")
+    if bool(step.predict) != bool(step.guesses):
+        raise ValueError(f"{where} needs predict and guesses together")
+    names: list[tuple[str, str, Mapping[str, object]]] = [
+        ("link", step.page, PAGES),
+        ("goal", step.goal, GOALS),
+        ("sample", step.sample, SAMPLES),
+        ("answer", question_in(step.answer).name, QUESTIONS),
+        *(("explain", question_in(fact).name, QUESTIONS) for fact in FACT.findall(step.explain)),
+    ]
+    for field, name, known in names:
+        if name and name not in known:
+            raise ValueError(f"{field} in {where} names “{name}”, which does not exist")
+    return step
+
+
+def _check_fields(kind: type, given: dict[str, Any], where: str, supplied: tuple[str, ...]) -> None:
+    """Each field of the dataclass `kind` that is not `supplied` comes from the file."""
+    wanted = {field.name: field for field in fields(kind) if field.name not in supplied}
+    for name, value in given.items():
+        if name not in wanted:
+            raise ValueError(f"{where} has an unknown field, {name}")
+        annotation = wanted[name].type
+        allowed, words = _TYPES.get(annotation) or _TYPES[get_origin(annotation)]
+        parts = value.values() if isinstance(value, dict) else value
+        inner = parts if isinstance(value, dict | list) else ()
+        if not (isinstance(value, allowed) and all(isinstance(part, str) for part in inner)):
+            raise ValueError(f"{name} in {where} must be {words}")
+    for name, field in wanted.items():
+        if name not in given and field.default is MISSING and field.default_factory is MISSING:
+            raise ValueError(f"{where} lacks the field {name}")
+
+
+def read_lessons(folder: Path) -> tuple[dict[str, Lesson], list[str]]:
+    """The lessons in their order, and what is wrong with each file that was skipped."""
+    lessons, problems = [], []
+    for path in sorted(folder.glob("*.toml")):
+        try:
+            lessons.append(read_lesson(path))
+        except InputError as error:
+            logging.getLogger(__name__).warning("%s", error)
+            problems.append(str(error))
+    return {lesson.id: lesson for lesson in sorted(lessons, key=lambda one: one.order)}, problems
+
+
+LESSONS, SKIPPED = read_lessons(CONTENT)
+STEPS = {step.key: step for lesson in LESSONS.values() for step in lesson.steps}

@@ -3,7 +3,8 @@
 from html import escape
 
 from clustering_ui.html_tables import Cell, Row, table_html
-from clustering_ui.lessons.catalogue import LESSONS, Lesson, Step
+from clustering_ui.lessons.catalogue import LESSONS
+from clustering_ui.lessons.lesson import Lesson, Step
 from clustering_ui.lessons.progress import STATUSES, Progress, Record
 from clustering_ui.text import count
 

@@ -1,28 +1,34 @@
 """Moving between a step's introduction on the lessons page and the page that it works on."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import streamlit as st
 
-from clustering_ui.lessons.catalogue import LESSONS, Step
-from clustering_ui.session import state
+from clustering_ui.features.pages import PAGES
+from clustering_ui.lessons.catalogue import LESSONS
+from clustering_ui.lessons.lesson import Step
 from clustering_ui.settings.links import write_query
+from clustering_ui.settings.settings import Settings
 
 LESSONS_PAGE = "lessons"
 
 
-def current_step(tab: state.State) -> Step | None:
-    return LESSONS[tab["lesson"]].step(tab["task"]) if tab["lesson"] else None
+@dataclass
+class WorkSoFar:
+    """How the student left each step's page, as a query, so that rereading a step costs nothing."""
+
+    queries: dict[Step, dict[str, str]] = field(default_factory=dict)
 
 
-def script_of(page: str) -> str:
-    return f"pages/{page.replace('-', '_') or 'playground'}.py"
+def current_step(settings: Settings) -> Step | None:
+    return LESSONS[settings["lesson"]].step(settings["task"]) if settings["lesson"] else None
 
 
 def link_to(page: str, label: str, query: Mapping[str, str] | None = None) -> None:
-    """Without a `query`, the state carries on. `st.switch_page` would add a stray history entry."""
+    """Without a `query`, the settings carry on. `st.switch_page` would add a history entry."""
     st.page_link(
-        script_of(page),
+        PAGES[page].script,
         label=label,
         query_params=None if query is None else {**write_query({}), **query},
     )

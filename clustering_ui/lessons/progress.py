@@ -9,7 +9,9 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from clustering_ui.lessons.catalogue import STEPS, Lesson, Step
+from clustering_ui.lessons.catalogue import STEPS
+from clustering_ui.lessons.lesson import Lesson, Step
+from clustering_ui.session.tab import current_tab
 from clustering_ui.widgets.mount import Gesture, mount
 
 STATUSES = {
@@ -76,16 +78,16 @@ class Progress:
     student: str = ""
 
     def __getitem__(self, step: Step) -> Record:
-        if step.recipe in self.unsaved:
-            return self.unsaved[step.recipe][1]
-        return self.stored.get(step.recipe, Record())
+        if step.key in self.unsaved:
+            return self.unsaved[step.key][1]
+        return self.stored.get(step.key, Record())
 
     def update(self, step: Step, **changes: Any) -> None:
         started = replace(self[step], status=self[step].status or "started")
-        self.unsaved[step.recipe] = uuid.uuid4().hex, replace(started, **changes)
+        self.unsaved[step.key] = uuid.uuid4().hex, replace(started, **changes)
 
     def forget(self, lesson: Lesson) -> None:
-        self.unsaved |= {step.recipe: (uuid.uuid4().hex, Record()) for step in lesson.steps}
+        self.unsaved |= {step.key: (uuid.uuid4().hex, Record()) for step in lesson.steps}
 
     def n_done(self, lesson: Lesson) -> int:
         return sum(self[step].is_done for step in lesson.steps)
@@ -114,8 +116,7 @@ class Progress:
 
 
 def current() -> Progress:
-    progress: Progress = st.session_state.setdefault("progress", Progress())
-    return progress
+    return current_tab().kept(Progress)
 
 
 def keep_in_browser() -> None:

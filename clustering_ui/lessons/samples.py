@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from clustering_ui.settings.drawing import GRID, Drawing
+from clustering_ui.sources.drawing import GRID, Drawing
 
 
 @dataclass(frozen=True)

@@ -1,43 +1,59 @@
 """The open step's task, pinned beside every page: what to do, the check and the explanation."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from clustering_ui.lessons import marking, moving, progress
-from clustering_ui.lessons.catalogue import LESSONS, Step
+from clustering_ui.lessons.catalogue import LESSONS
+from clustering_ui.lessons.lesson import Step
 from clustering_ui.lessons.moving import LESSONS_PAGE
 from clustering_ui.lessons.progress import LONGEST_TEXT, MOST_TRIES, Record
-from clustering_ui.session import state
-from clustering_ui.session.sharing import share_link
+from clustering_ui.session.address import open_link
+from clustering_ui.session.sharing import share_link, shared_query
+from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.links import write_query
 from clustering_ui.text import for_markdown
-from clustering_ui.widgets import drawing_board
+from clustering_ui.widgets.drawing_board import Board
 from clustering_ui.widgets.mount import mount
 from clustering_ui.widgets.panel import job, panel
 
-# The attempt that is being marked with its link, and the step whose answer could not be read.
-PENDING, UNREAD = "lesson-attempt", "lesson-unread"
-PINNED = "lesson-pinned"
 LONGEST_ANSWER = 30
+
+
+@dataclass
+class Task:
+    pinned: Step | None = None
+    # The attempt that is being marked, and a link to the page as it was then.
+    attempt: marking.Attempt | None = None
+    link: str = ""
+    # The step whose last answer could not be read.
+    unreadable: Step | None = None
 
 
 def pin_task(page: str) -> None:
     """Show the task, if a step is open, on the page whose URL path is `page`."""
-    tab = state.current()
-    step = None if page == LESSONS_PAGE else moving.current_step(tab)
-    just_opened = st.session_state.get(PINNED) is not step
-    st.session_state[PINNED] = step
+    tab = current_tab()
+    step = None if page == LESSONS_PAGE else moving.current_step(tab.settings)
+    before, tab.kept(Task).pinned = tab.kept(Task).pinned, step
     if step is None:
         return
-    if just_opened:
-        st.session_state[drawing_board.OPEN] = bool(step.sample) and "data" not in tab.hidden
+    if step is not before:
+        tab.kept(Board).is_open = bool(step.sample) and "data" not in tab.settings.hidden
+
+    def keep_work() -> None:
+        tab.kept(moving.WorkSoFar).queries[step] = write_query(tab.settings.chosen)
+
+    if page == step.page:
+        tab.screen.on_leave["task"] = keep_work
     with st.sidebar, st.container(key="task"):
-        task(step, page)
+        task_panel(step, page)
     target = step.scroll_to if page == step.page else ""
-    mount("task", "task-bar", {"step": step.recipe, "text": step.do, "target": target})
+    mount("task", "task-bar", {"step": step.key, "text": step.do, "target": target})
 
 
 @panel
-def task(step: Step, page: str) -> None:
+def task_panel(step: Step, page: str) -> None:
     lesson, marking_now = LESSONS[step.lesson], _collect_outcome(step)
     record = progress.current()[step]
     st.caption(f"{lesson.short_title} · {lesson.position(step)}")
@@ -73,36 +89,37 @@ def _ask(step: Step, page: str) -> None:
 
 
 def _submit(step: Step, page: str, key: str) -> None:
-    """Sliders rerun only their own panel, so the state is read here, at the press."""
-    tab, given = state.current(), (st.session_state.get(key) or "").strip()
+    """Sliders rerun only their own panel, so the settings are read here, at the press."""
+    tab, given = current_tab(), (st.session_state.get(key) or "").strip()
     readable = step.goal or (given if step.choices else marking.readings(given))
-    st.session_state[UNREAD] = None if readable else step.recipe
+    task = tab.kept(Task)
+    task.unreadable = None if readable else step
     if readable:
-        query = tuple(sorted(write_query(tab.values).items())) if step.goal else ()
-        attempt = marking.Attempt(step.recipe, given, query)
-        st.session_state[PENDING] = attempt, share_link(tab, page)
+        query = tuple(shared_query(tab).items()) if step.goal else ()
+        task.attempt, task.link = marking.Attempt(step.key, given, query), share_link(tab, page)
 
 
 def _collect_outcome(step: Step) -> bool:
     """Record the pending attempt once it is marked. True while that is still under way."""
-    attempt, link = st.session_state.get(PENDING) or (None, "")
-    if attempt is None or attempt.step != step.recipe:
+    task = current_tab().kept(Task)
+    attempt = task.attempt
+    if attempt is None or attempt.step != step.key:
         return False
     try:
         outcome = job(marking.mark, attempt)
     except Exception:
         # Left pending, it would fail every rerun before Leave and Check were drawn.
-        del st.session_state[PENDING]
+        task.attempt = None
         raise
     if outcome is None:
         return True
-    del st.session_state[PENDING]
+    task.attempt = None
     done = progress.current()
     done.update(
         step,
         status="solved" if outcome.won else "tried",
         given=(outcome.remark or attempt.given)[:LONGEST_TEXT],
-        link=link,
+        link=task.link,
         tries=min(MOST_TRIES, done[step].tries + 1),
     )
     return False
@@ -110,7 +127,7 @@ def _collect_outcome(step: Step) -> bool:
 
 def _feedback(step: Step, record: Record) -> None:
     given = for_markdown(record.given)
-    if st.session_state.get(UNREAD) == step.recipe and not record.is_done:
+    if current_tab().kept(Task).unreadable is step and not record.is_done:
         said = "Choose an answer first." if step.choices else "Type one number, such as 12.5."
     elif record.status == "tried":
         said = f"**✗ Not yet.** {given}" if step.goal else f"**✗ Not {given}.** Look again."
@@ -139,7 +156,7 @@ def _help(step: Step, record: Record) -> None:
 
 
 def _footer(step: Step, record: Record, page: str) -> None:
-    tab, following = state.current(), LESSONS[step.lesson].after(step)
+    tab, following = current_tab(), LESSONS[step.lesson].after(step)
     if record.is_done:
         label, query = ("Next task", following.place) if following else ("Finish", {})
         moving.main_link(LESSONS_PAGE, label, query)
@@ -148,7 +165,7 @@ def _footer(step: Step, record: Record, page: str) -> None:
         if page != step.page:
             moving.link_to(step.page, "Reset the page", step.query)
         elif st.button("Reset the page", type="tertiary"):
-            tab.open(step.query)
+            open_link(tab, step.query)
             st.rerun()
         if st.button("Leave", type="tertiary"):
             tab.reset("lesson", "task", "hide")

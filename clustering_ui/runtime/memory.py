@@ -10,8 +10,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import pyarrow as pa
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from clustering_ui.compat.sessions import current_session
 from clustering_ui.errors import BusyError
 from clustering_ui.runtime import cache
 
@@ -35,13 +35,13 @@ def hold(owner: object, *, replacing: tuple[object, ...] = ()) -> None:
 
     What it is `replacing` is about to go, and so does not stand in its way.
     """
-    size, context = cache.size_of(owner), get_script_run_ctx(suppress_warning=True)
+    size = cache.size_of(owner)
     with _ledger:
         if not _has_room(size, replacing):
             reclaim()
         if not _has_room(size, replacing):
             raise BusyError
-        _held[owner] = Claim(size, context.session_id if context else None)
+        _held[owner] = Claim(size, current_session())
 
 
 def sessions_holding() -> set[str | None]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from clustering import InputError, read_table
 from clustering.data.tables import Table, format_of, sheet_names
 from clustering_ui.errors import BusyError
-from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.runtime import memory
-from clustering_ui.session.state import LENGTHS, State
-from clustering_ui.session.upload import File, Upload
+from clustering_ui.session.tab import Tab
+from clustering_ui.settings.settings import UPLOAD
+from clustering_ui.sources.upload import File, Upload
 
+PASTED = "Pasted cells"
 # Settings that name a feature by its position.
 POSITIONS = ("across", "up", "density_column")
 
@@ -39,13 +40,19 @@ class Inbox:
     def busy(self) -> bool:
         return self.draft is not None and not self.draft.problem
 
-    def take(self, name: str, content: bytes) -> None:
+    @property
+    def refused_paste(self) -> str:
+        """Pasted cells that could not be used. They go back in their box, to be mended there."""
+        file = self.draft.file if self.draft and self.draft.problem else None
+        return file.content.decode() if file and file.name == PASTED else ""
+
+    def take(self, file: File) -> None:
         self.n_files += 1
-        draft = Draft(File(name, content))
+        draft = Draft(file)
         try:
             memory.hold(draft, replacing=(self.draft,))
         except BusyError:
-            self.turned_away = name
+            self.turned_away = file.name
         else:
             self.draft, self.turned_away = draft, ""
 
@@ -56,7 +63,7 @@ class Inbox:
     def discard(self) -> None:
         self.draft, self.turned_away = None, ""
 
-    def deliver(self, tab: State) -> None:
+    def deliver(self, tab: Tab) -> None:
         """Read and prepare the waiting file. If that fails, `tab` stays exactly as it was."""
         # An interrupted rerun goes on beside the next, which must not read the file again.
         with self._lock:
@@ -74,33 +81,29 @@ class Inbox:
                 if self.draft is draft:
                     self.draft = outcome
 
-    def _read(self, draft: Draft, tab: State) -> Draft | None:
+    def _read(self, draft: Draft, tab: Tab) -> Draft | None:
         """Put the draft to use, or give it back with its problem."""
         file, table = draft.file, draft.table
-        in_use = tab.upload.file if tab.upload and tab["data"] == UPLOAD else None
-        kept = tab.values if in_use and in_use.content is file.content else {}
+        held, in_use = tab.settings.upload, tab.settings.own_table
+        corrects = bool(in_use and in_use.file and in_use.file.content is file.content)
+        # A link that asks for a file brings the settings for it.
+        awaited = tab.settings["data"] == UPLOAD and held is None
+        settings = tab.settings if corrects or awaited else tab.settings.choose({"data": UPLOAD})
         try:
             table = table or read_table(file.content, file.name, options=file.options)
             table = table.with_roles(file.roles)
             upload = Upload(file.name, table, file)
-            upload.prepared_as(kept.get("scaling", "auto"), kept.get("missing", "auto"))
+            _ = replace(settings, upload=upload).data
         except InputError as error:
             refused = Draft(file, table, str(error), table.sheets if table else _sheets(file))
-            memory.hold(refused, replacing=(draft, tab.upload if kept else None))
+            memory.hold(refused, replacing=(draft, held if corrects else None))
             return refused
-        memory.hold(upload, replacing=(draft, tab.upload))
+        memory.hold(upload, replacing=(draft, held))
         if self.draft is draft:
-            _adopt(tab, upload, keep_settings=bool(kept))
+            settings = settings.without_units().without(*POSITIONS) if corrects else settings
+            tab.settings, tab.notices = replace(settings, upload=upload), []
+            tab.slots.clear()
         return None
-
-
-def _adopt(tab: State, upload: Upload, *, keep_settings: bool) -> None:
-    tab.upload = upload
-    tab.slots.clear()
-    if keep_settings:
-        tab.forget(*LENGTHS, *POSITIONS)
-    else:
-        tab["data"] = UPLOAD
 
 
 def _sheets(file: File) -> tuple[str, ...]:

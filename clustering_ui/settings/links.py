@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from clustering_ui.parameters import PARAMETERS, base_slug, parameter
+from clustering_ui.settings.table import PARAMETERS, base_slug, parameter
 
 LINK_FORMAT = "1"
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from streamlit.web import cli
+from clustering_ui.compat.command import serve
 
 
 def main() -> None:
@@ -13,6 +13,4 @@ def main() -> None:
     package = Path(__file__).parents[1]
     # A wheel carries the site inside this package; a checkout has it alongside.
     site = package / "site" if (package / "site").is_dir() else package.parent
-    # Unlike `App.run()`, Streamlit's own command reads the config.toml that lies beside the app.
-    options = [] if port is None else ["--server.port", str(port)]
-    cli.main(["run", str(site / "app.py"), *options], prog_name="streamlit")
+    serve(site / "app.py", [] if port is None else ["--server.port", str(port)])

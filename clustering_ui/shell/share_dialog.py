@@ -1,23 +1,33 @@
 """The Share button and its dialog, and the prompt that a shared link may carry."""
 
 import html
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
 
-from clustering_ui.parameters import PARAMETERS
-from clustering_ui.parameters.core import LONGEST_PROMPT, UPLOAD
-from clustering_ui.session import state
-from clustering_ui.session.sharing import UPLOADED, share_link
+from clustering_ui.session.sharing import is_upload, share_link
+from clustering_ui.session.tab import Tab, current_tab
+from clustering_ui.settings.shared import LONGEST_PROMPT
+from clustering_ui.settings.table import PARAMETERS
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets.binding import bound, keyed
 from clustering_ui.widgets.mount import mount
 
-OPEN = "share-open"
 # Past this version a code has over 100 modules a side, too fine to scan across a room.
 DENSE_QR_VERSION = 20
 OWN_COMPUTER = ("localhost", "127.0.0.1", "::1")
+
+
+@dataclass
+class Sharing:
+    """The teacher's additions. They change the link, not the page, and outlast the dialog."""
+
+    is_open: bool = False
+    additions: dict[str, Any] = field(default_factory=dict)
 
 
 def share_button() -> None:
@@ -26,22 +36,22 @@ def share_button() -> None:
 
 def share_dialog(page_path: str) -> None:
     """Call this after the page. The button reruns it all, so the link holds every slider."""
-    if st.session_state.get(OPEN):
+    if current_tab().kept(Sharing).is_open:
         _dialog(page_path)
 
 
 def show_prompt() -> None:
-    if prompt := state.current()["prompt"].strip():
+    if prompt := current_tab().settings["prompt"].strip():
         st.html(f'<p class="link-prompt"><b>Task from this link:</b> {html.escape(prompt)}</p>')
 
 
 def _set_open(is_open: bool = False) -> None:
-    st.session_state[OPEN] = is_open
+    current_tab().kept(Sharing).is_open = is_open
 
 
 @st.dialog("Share this page", width="large", on_dismiss=_set_open)
 def _dialog(page_path: str) -> None:
-    tab = state.current()
+    tab = current_tab()
     code, words = st.columns(2, gap="medium")
     with words:
         about = st.container(key="share-link")
@@ -55,45 +65,53 @@ def _dialog(page_path: str) -> None:
         _qr_code(link)
 
 
-def _for_a_class(tab: state.State) -> dict[str, Any]:
-    """The teacher's additions. They change the link, and not the teacher's own page."""
-    prompt = st.text_area(
+def _for_a_class(tab: Tab) -> dict[str, Any]:
+    additions, settings = tab.kept(Sharing).additions, tab.settings
+    prompt = additions.get("prompt", settings["prompt"])
+    hidden = additions.get("hidden", sorted(settings["hide"]))
+    secret = additions.get("secret", not settings.shows_truth)
+    st.text_area(
         "Task for the class",
-        tab["prompt"],
         max_chars=LONGEST_PROMPT,
         placeholder="Optional. It is shown above the page, as plain text.",
         height=90,
-        key="share-prompt",
+        **bound("share-prompt", prompt, partial(additions.__setitem__, "prompt")),
     )
     # Whoever opens a link to an upload needs the control that takes their copy of the file.
-    kept = {"classes", *(slug for slug in UPLOADED if tab.values.get(slug) == UPLOAD)}
-    controls = [slug for slug in tab.offered if slug not in kept]
-    hide = set(tab["hide"]) - {*controls, *kept}
+    hidden = [slug for slug in hidden if slug not in ("classes", *_uploads(tab))]
+    controls = [slug for slug in tab.screen.controls if slug not in ("classes", *_uploads(tab))]
+    ticked = [slug for slug in hidden if slug in controls]
+
+    def hide(chosen: list[str]) -> None:
+        additions["hidden"] = [slug for slug in hidden if slug not in controls] + chosen
+
     if controls:
-        hide.update(
-            st.pills(
-                "Controls to hide",
-                controls,
-                selection_mode="multi",
-                default=[slug for slug in controls if slug in tab["hide"]],
-                format_func=lambda slug: for_markdown(PARAMETERS[slug].label),
-                wrap=True,
-                key="share-hide",
-            )
+        st.pills(
+            "Controls to hide",
+            controls,
+            selection_mode="multi",
+            default=ticked,
+            format_func=lambda slug: for_markdown(PARAMETERS[slug].label),
+            wrap=True,
+            **keyed("share-hide", ticked, hide),
         )
-    secret = st.checkbox(
+    st.checkbox(
         "Hide the true classes, and every score that uses them",
-        not tab.shows_truth,
-        key="share-secret",
+        **bound("share-secret", secret, partial(additions.__setitem__, "secret")),
     )
     if secret:
-        return {"prompt": prompt.strip(), "hide": hide | {"classes"}, "classes": False}
-    return {"prompt": prompt.strip(), "hide": hide}
+        return {"prompt": prompt.strip(), "hide": {*hidden, "classes"}, "classes": False}
+    return {"prompt": prompt.strip(), "hide": hidden}
 
 
-def _caveats(tab: state.State, link: str) -> list[str]:
+def _uploads(tab: Tab) -> list[str]:
+    """The settings by which this page uses an uploaded file."""
+    return [slug for slug, value in tab.screen.values.items() if is_upload(slug, value)]
+
+
+def _caveats(tab: Tab, link: str) -> list[str]:
     caveats = []
-    if any(tab.values.get(slug) == UPLOAD and slug in tab.consulted for slug in UPLOADED):
+    if _uploads(tab):
         caveats.append("**Your file is not included.** Send it separately, to be uploaded again.")
     if urlsplit(link).hostname in OWN_COMPUTER:
         caveats.append(

@@ -5,9 +5,8 @@ import time
 
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.runtime import Runtime
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
+from clustering_ui.compat.uploads import untaken_bytes
 from clustering_ui.errors import BUSY
 from clustering_ui.runtime.memory import LONGEST_WAIT
 
@@ -43,13 +42,7 @@ class UploadGate:
 
     async def _room_for(self, size: int) -> None:
         deadline = time.monotonic() + LONGEST_WAIT
-        while _untaken_bytes() + self.passing + size > ARRIVING_BYTES:
+        while untaken_bytes() + self.passing + size > ARRIVING_BYTES:
             if time.monotonic() > deadline:
                 raise HTTPException(503, BUSY)
             await asyncio.sleep(0.1)
-
-
-def _untaken_bytes() -> int:
-    files = Runtime.instance().uploaded_file_mgr
-    assert isinstance(files, MemoryUploadedFileManager)
-    return sum(stat.byte_length for family in files.get_stats().values() for stat in family)

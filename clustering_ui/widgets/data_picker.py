@@ -6,10 +6,10 @@ import streamlit as st
 
 from clustering import InputError
 from clustering.data.catalogue import CATALOGUE
-from clustering_ui.parameters.core import DRAWING, UPLOAD
-from clustering_ui.session import state
 from clustering_ui.session.data import Data
-from clustering_ui.settings.kinds import Span, round_span
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.parameter import Span, round_span
+from clustering_ui.settings.settings import DATA_SLUGS, DRAWING, Settings
 from clustering_ui.text import count, for_markdown
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.drawing_board import board, draw_button
@@ -30,62 +30,68 @@ def data_picker(*, classes: bool = True, on_data_page: bool = False, raw: bool =
 
     `classes` offers the true-classes switch. `raw` is for pages that read the table's own cells.
     """
-    tab = state.current()
+    tab = current_tab()
     bar = st.container(horizontal=True, vertical_alignment="center", key="data-bar")
     # One container for all that comes and goes, so that the page below never shifts and remounts.
     with st.container(key="data-about"):
         receive()
+        settings = tab.settings
+        tab.depends_on(*DATA_SLUGS)
         with bar:
-            _controls(tab, classes=classes, upload=not on_data_page)
+            _controls(settings, classes=classes, upload=not on_data_page)
         board()
         refusal(with_link=not on_data_page)
         with st.container(horizontal=True, vertical_alignment="center", key="data-summary"):
             st.caption(
-                for_markdown(describe(tab, on_data_page=on_data_page, raw=raw)), width="content"
+                for_markdown(describe(settings, on_data_page=on_data_page, raw=raw)),
+                width="content",
             )
-            if tab["data"] == UPLOAD and not on_data_page:
+            if settings.own_table and not on_data_page:
                 st.page_link(DATA_PAGE, label="Check how it was read")
-    return tab.data
+    return settings.data
 
 
-def _controls(tab: state.State, *, classes: bool, upload: bool) -> None:
-    own = [DRAWING] * bool(tab["points"].packed or tab["data"] == DRAWING)
-    control("data", only=[*CATALOGUE, *own, *[UPLOAD] * bool(tab.upload)], width=180)
-    if tab.recipe:
+def _controls(settings: Settings, *, classes: bool, upload: bool) -> None:
+    control("data", width=180)
+    if settings.recipe:
         control("n")
-        control("noise", span=round_span(3 * tab.recipe.noise or 0.2, 30, from_zero=True))
+        control("noise", span=round_span(3 * settings.recipe.noise or 0.2, 30, from_zero=True))
         control("seed", span=SEEDS)
     else:
         st.space("stretch")
-    if classes and tab["data"] != DRAWING:
+    if classes and settings["data"] != DRAWING:
         # Data that cannot be prepared must not take away the means to replace them.
         with contextlib.suppress(InputError):
-            control("classes", disabled=tab.data.classes is None)
-    if "data" not in tab.hidden:
+            control("classes", disabled=settings.data.classes is None)
+    if "data" not in settings.hidden:
         draw_button()
         if upload:
             uploader(width=120)
 
 
-def about(tab: state.State) -> str:
+def about(settings: Settings) -> str:
     """The catalogue's sentence, unless it would give away hidden classes or their number."""
-    entry = CATALOGUE.get(tab["data"])
-    secret = not tab.shows_truth and (tab.recipe is not None or tab.data.classes is not None)
+    entry = CATALOGUE.get(settings["data"])
+    secret = not settings.shows_truth and (
+        settings.recipe is not None or settings.data.classes is not None
+    )
     return "" if entry is None or secret else entry.about
 
 
-def describe(tab: state.State, *, on_data_page: bool = False, raw: bool = False) -> str:
+def describe(settings: Settings, *, on_data_page: bool = False, raw: bool = False) -> str:
     """The data in a line. The data page has the full account, so there it says less."""
-    data, entry = tab.data, CATALOGUE.get(tab["data"])
+    data, entry = settings.data, CATALOGUE.get(settings["data"])
     prepared = data.prepared
-    title = data.title[:LONGEST_TITLE] + "…" * (len(data.title) > LONGEST_TITLE)
-    parts = [about(tab) or f"{title}:"]
+    title = data.title if len(data.title) <= LONGEST_TITLE else f"{data.title[:LONGEST_TITLE]}…"
+    parts = [about(settings) or f"{title}:"]
     if raw:
         parts.append(f"{count(len(data.dataset.frame), 'row')}.")
     elif data.distances is None:
         facts = [count(data.n_rows, "row"), count(len(prepared.features), "feature")]
-        facts += [SCALED[prepared.scaling]] if prepared.scaling in SCALED else []
-        facts += ["drawn on PCA axes"] * (not on_data_page and data.view.kind == "pca")
+        if prepared.scaling in SCALED:
+            facts.append(SCALED[prepared.scaling])
+        if data.view.kind == "pca" and not on_data_page:
+            facts.append("drawn on PCA axes")
         parts.append(f"{', '.join(facts)}.")
     else:
         parts.append(f"distances between {count(data.n_rows, 'row')}.")
@@ -94,7 +100,7 @@ def describe(tab: state.State, *, on_data_page: bool = False, raw: bool = False)
         parts.append(f"{count(prepared.n_dropped, 'incomplete row')} left out.")
     if prepared.n_filled and not raw:
         parts.append(f"{count(prepared.n_filled, 'missing cell')} filled in.")
-    if tab["data"] == UPLOAD and tab.upload and (codes := tab.upload.table.suspected_missing):
+    if (upload := settings.own_table) and (codes := upload.table.suspected_missing):
         parts += [] if on_data_page else [doubt_about(codes)]
     if entry and entry.credit:
         parts.append(f"Source: {entry.credit}")

@@ -9,9 +9,9 @@ from typing import Any
 
 import streamlit as st
 
-from clustering_ui.errors import explain
-from clustering_ui.session import state
+from clustering_ui.session.tab import current_tab
 from clustering_ui.widgets import assets
+from clustering_ui.widgets.actions import LastAction, action
 
 Gesture = dict[str, Any]
 Listener = Callable[[Gesture], None]
@@ -39,18 +39,25 @@ def mount(
 ) -> None:
     """`props` must be plain JSON: one NumPy scalar makes Streamlit send the lot as a string."""
 
+    tab = current_tab()
+
+    @action
+    def act(gesture: Gesture) -> None:
+        before = tab.settings
+        if listener:
+            listener(gesture)
+        # A click on a figure must not get round a control that a teacher has hidden.
+        if tab.settings.changes_hidden(before):
+            tab.settings = before
+
     def hear() -> None:
         # The rerun before may have removed the component while its gesture was on the way.
         gesture = st.session_state.get(key, {}).get("gesture")
-        if listener and isinstance(gesture, dict):
-            tab = state.current()
-            tab.last_gesture, tab.dragging = gesture.get("id"), not gesture.get("settled", True)
-            try:
-                with tab.keeping_hidden():
-                    listener(gesture)
-            except Exception as error:
-                # Raised from here, it would end the rerun before the page is drawn.
-                tab.failure = explain(error)
+        # A poll has no id, and says nothing of what the user is doing.
+        if isinstance(gesture, dict) and "id" in gesture:
+            last = tab.kept(LastAction)
+            last.gesture_id, last.dragging = gesture["id"], not gesture.get("settled", True)
+            act(gesture)
 
     data = {"loader": assets.url_of("mount.js"), "module": module, "props": props}
     _component()(key=key, data=data, on_gesture_change=hear)

@@ -12,8 +12,10 @@ import streamlit as st
 
 from clustering import InputError
 from clustering_ui.errors import explain
-from clustering_ui.session import state
+from clustering_ui.session.address import write_address
+from clustering_ui.session.tab import current_tab
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets.actions import LastAction, panel_method
 from clustering_ui.widgets.mount import mount
 
 Arguments = ParamSpec("Arguments")
@@ -42,28 +44,33 @@ def scope(name: str) -> Iterator[None]:
     """One panel, or the whole page. The outermost scope of a rerun also finishes that rerun."""
     outer = _scope.get()
     inner = _Scope(name, outer.deadline if outer else time.monotonic() + PATIENCE)
-    token, tab = _scope.set(inner), state.current()
+    token, method_token = _scope.set(inner), panel_method.set(None)
     try:
-        with _errors_shown():
+        with errors_shown():
             yield
     finally:
         _scope.reset(token)
+        panel_method.reset(method_token)
+    tab = current_tab()
+    last = tab.kept(LastAction)
     status = {
         # A new value each time tells the browser that this poll is over and another is due.
         "waiting": time.monotonic() if inner.waiting else None,
         "busy": inner.busy,
-        "heard": None if outer else tab.last_gesture,
+        "heard": None if outer else last.gesture_id,
     }
     mount("status", f"status-{name}", status)
     if outer is None:
-        tab.write_url()
-        if tab.failure:
-            st.toast(for_markdown(tab.failure), icon=":material/error:")
-            tab.failure = ""
+        if not last.dragging:
+            write_address(tab)
+        if last.failure:
+            st.toast(for_markdown(last.failure), icon=":material/error:")
+            last.failure = ""
 
 
 @contextmanager
-def _errors_shown() -> Iterator[None]:
+def errors_shown() -> Iterator[None]:
+    """Show an error in place, so that the rest of the page is still drawn."""
     try:
         yield
     except Exception as error:
@@ -109,9 +116,10 @@ def job(
     assert here is not None, "Jobs run inside a page or a panel."
     asked = time.monotonic()
     patience = max(0.0, min(here.deadline - asked, here.slow_patience if slow else PATIENCE))
-    place = state.current().slots[f"{here.name}/{function.__qualname__}/{slot}"]
+    place = current_tab().slots[f"{here.name}/{function.__qualname__}/{slot}"]
     here.waiting |= not place.request(function, arguments, patience, slow)
-    here.slow_patience -= slow * (time.monotonic() - asked)
+    if slow:
+        here.slow_patience -= time.monotonic() - asked
     here.busy |= place.turned_away
     latest: Value | None = place.latest
     return latest

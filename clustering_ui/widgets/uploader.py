@@ -1,69 +1,69 @@
 """The widgets that bring a file in: the uploader, the paste box and the word on a refusal."""
 
 import contextlib
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from clustering import InputError
-from clustering_ui.compat.take_file import take_file
+from clustering_ui.compat.uploads import release
 from clustering_ui.errors import BUSY
-from clustering_ui.parameters.core import UPLOAD
-from clustering_ui.session import state
-from clustering_ui.session.inbox import Inbox
+from clustering_ui.session.inbox import PASTED, Inbox
+from clustering_ui.session.tab import current_tab
+from clustering_ui.sources.upload import File
 from clustering_ui.text import for_markdown
 
-PASTED = "Pasted cells"
 DATA_PAGE = "pages/data.py"
 
 
 def inbox() -> Inbox:
-    box: Inbox = st.session_state.setdefault("inbox", Inbox())
-    return box
+    return current_tab().kept(Inbox)
+
+
+def file_box(label: str, key: str, take: Callable[[File], None], width: int | None) -> None:
+    """An uploader that keeps no copy. A new key after each file empties it."""
+
+    def changed() -> None:
+        if file := st.session_state.get(key):
+            release(file.file_id)
+            take(File(file.name, file.getvalue()))
+
+    look: dict[str, Any] = {"label_visibility": "collapsed", "width": width or "stretch"}
+    st.file_uploader(label, key=key, on_change=changed, **look)
 
 
 def uploader(*, width: int | None = None) -> None:
-    # A new key empties the widget, so it is ready for the next file, or the same one again.
-    key = f"upload-{inbox().n_files}"
-    st.file_uploader(
-        "Your own table",
-        key=key,
-        on_change=_take_file,
-        args=(key,),
-        label_visibility="collapsed",
-        width=width or "stretch",
-    )
-
-
-def _take_file(key: str) -> None:
-    if file := take_file(key):
-        inbox().take(file.name, file.content)
+    box = inbox()
+    file_box("Your own table", f"upload-{box.n_files}", box.take, width)
 
 
 def paste_box() -> None:
-    number = inbox().n_files
-    key = f"pasted-{number}"
+    box = inbox()
+    key = f"pasted-{box.n_files}"
+
+    def take_text() -> None:
+        if (text := st.session_state.get(key, "")).strip():
+            box.take(File(PASTED, text.encode()))
+
     with (
-        st.popover("Paste cells", icon=":material/content_paste:", key=f"paste-{number}"),
-        st.form(f"paste-form-{number}", border=False, width=420),
+        st.popover("Paste cells", icon=":material/content_paste:", key=f"paste-{box.n_files}"),
+        st.form(f"paste-form-{box.n_files}", border=False, width=420),
     ):
-        st.text_area("Cells copied from a spreadsheet, or any table as text", key=key, height=200)
-        st.form_submit_button("Use these cells", type="primary", on_click=_take_text, args=(key,))
-
-
-def _take_text(key: str) -> None:
-    if (text := st.session_state.get(key, "")).strip():
-        inbox().take(PASTED, text.encode())
+        label = "Cells copied from a spreadsheet, or any table as text"
+        st.text_area(label, box.refused_paste, key=key, height=200)
+        st.form_submit_button("Use these cells", type="primary", on_click=take_text)
 
 
 def receive() -> None:
     """Take in any waiting file and prepare the user's table, showing progress if that is slow."""
-    box, tab = inbox(), state.current()
-    if box.busy or tab["data"] == UPLOAD:
+    box, tab = inbox(), current_tab()
+    if box.busy or tab.settings.own_table:
         with st.spinner("Reading and preparing the table…", show_time=True):
             box.deliver(tab)
             # The page reports data that cannot be prepared, once it has shown its controls.
             with contextlib.suppress(InputError):
-                _ = tab.data
+                _ = tab.settings.data
 
 
 def doubt_about(codes: tuple[str, ...]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from clustering_ui.shell.navigation import PAGES
+from clustering_ui.features.pages import PAGES
 from tests.browser import ROOT, free_port, serve
 from tests.journeys import upload_and_download
 
@@ -144,7 +144,7 @@ def test_the_health_check_can_pass_and_fail(container):
 
 
 def test_every_page_draws_without_compiling(container, lab):
-    pages = {script: rest for group in PAGES.values() for script, *rest in group}
+    pages = {page.name: (page.path, page.title) for page in PAGES.values()}
     for script in (ROOT / "pages").glob("[a-z]*.py"):
         path, title = pages[script.stem]
         lab.open(f"/{path}")

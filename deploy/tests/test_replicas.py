@@ -10,7 +10,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from clustering_ui.settings.drawing import GRID, MOST_POINTS, Drawing
+from clustering_ui.sources.drawing import GRID, MOST_POINTS, Drawing
 from tests.browser import PATIENCE_MS, free_port, serve
 from tests.journeys import upload_and_download
 

@@ -2,12 +2,21 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser import Lab, launch, serve
+from tests.slow_network import delayed
+
+ROUND_TRIP_SECONDS = 0.08
 
 
 @pytest.fixture(scope="session")
 def server():
     with serve() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def slow_url(server):
+    with delayed(server.url, ROUND_TRIP_SECONDS) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")
@@ -27,11 +36,13 @@ def browser_without_webgl(playwright):
 
 
 @pytest.fixture
-def new_lab(browser, server):
+def new_lab(browser, server, slow_url, pytestconfig):
     """Opens tabs. None may hit a script error, an unexpected exception or another origin."""
     labs, logged = [], len(server.log.read_text())
 
-    def open_tab(browser=browser, url=server.url, **options):
+    usual_url = slow_url if pytestconfig.getoption("--slow-network") else server.url
+
+    def open_tab(browser=browser, url=usual_url, **options):
         labs.append(Lab(browser, url, **options))
         return labs[-1]
 

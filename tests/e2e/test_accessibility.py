@@ -2,9 +2,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from clustering_ui.shell.navigation import PAGES
+from clustering_ui.features.pages import PAGES
 
-PATHS = [path for members in PAGES.values() for _, path, _ in members]
+PATHS = list(PAGES)
 PHONE = {"width": 390, "height": 844}
 # On a phone Streamlit builds its own menu of pages, with a <div> between the <ul> and each <li>.
 STREAMLITS_OWN = [['[data-testid="stSidebarNavItems"]']]

@@ -1,6 +1,6 @@
 from clustering.methods.registry import METHODS
 from clustering_ui.features.compare.gallery_figure import CELL_WIDTH
-from clustering_ui.parameters.judging import TOY_SHAPES
+from clustering_ui.features.compare.parameters import TOY_SHAPES
 
 
 def ringed(lab, letter):

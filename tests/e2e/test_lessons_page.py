@@ -119,7 +119,7 @@ def test_on_a_phone_the_task_stays_in_view_and_damaged_progress_is_ignored(
 ):
     lab, step = new_lab(browser_without_webgl, size=(390, 844)), STEPS["lab1/queue"]
     lab.page.add_init_script(
-        f"localStorage.setItem('clustering-lab/progress/{step.recipe}', '{{\"status\": 7}}')"
+        f"localStorage.setItem('clustering-lab/progress/{step.key}', '{{\"status\": 7}}')"
     )
     lab.open(opening(step))
     assert step.do in lab.page.get_by_role("region", name="Your task").inner_text()

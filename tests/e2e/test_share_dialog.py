@@ -10,11 +10,11 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from clustering_ui.parameters.core import LONGEST_PROMPT
-from clustering_ui.settings.drawing import GRID, MOST_POINTS, Drawing
-from clustering_ui.shell.navigation import PAGES
+from clustering_ui.features.pages import PAGES
+from clustering_ui.settings.shared import LONGEST_PROMPT
+from clustering_ui.sources.drawing import GRID, MOST_POINTS, Drawing
 
-PATHS = [path for members in PAGES.values() for _, path, _ in members]
+PATHS = list(PAGES)
 # What each figure plots and says, and where each slider stands. Timings differ from run to run.
 SHOWN = """() => JSON.stringify({
     figures: [...document.querySelectorAll('.lab-plot')].map(figure => [

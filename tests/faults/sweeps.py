@@ -4,14 +4,14 @@ import random
 from urllib.parse import urlencode
 
 from clustering.data.catalogue import CATALOGUE
-from clustering_ui.parameters import PARAMETERS, parameter
-from clustering_ui.settings.kinds import Choice, Number, Switch
-from clustering_ui.shell.navigation import PAGES
+from clustering_ui.features.pages import PAGES
+from clustering_ui.settings.parameter import Choice, Number, Switch
+from clustering_ui.settings.table import PARAMETERS, parameter
 from tests.faults.files import PAST_A_LIMIT
 from tests.faults.watch import faults_after
 from tests.socket_client import Tab
 
-PATHS = [f"/{path}" for group in PAGES.values() for _, path, _ in group]
+PATHS = [f"/{path}" for path in PAGES]
 DATA_PATHS = [path for path in PATHS if path not in ("/lessons", "/image", "/digits")]
 # These choose the data, and are the same on every page.
 DATA_BAR = {"data", "n", "noise", "seed"}

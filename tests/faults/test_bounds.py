@@ -17,7 +17,7 @@ from clustering.units import BLOCK_CELLS, rounding_step
 from clustering_ui.methods import fits
 from clustering_ui.runtime import cache, jobs
 from clustering_ui.session.data import Data
-from clustering_ui.settings.drawing import Drawing, drawn_data
+from clustering_ui.sources.drawing import Drawing, drawn_data
 from tests.faults.files import normal, picture
 
 MEGABYTE = np.zeros(10**6, np.uint8)

@@ -16,16 +16,18 @@ from clustering.evaluation.silhouette import silhouette
 from clustering.evaluation.sweep import Sweep, sweep_k
 from clustering.evaluation.verdict import Verdict, give_verdict, stages_for_verdict
 from clustering_ui.features.choose_k import k_curves
+from clustering_ui.features.choose_k.parameters import DEFAULT_K_MAX, DEFAULT_REFERENCES
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import MOST_POINTS, Cloud
 from clustering_ui.figures.silhouette import silhouette_plot
-from clustering_ui.parameters import parameter
-from clustering_ui.parameters.judging import DEFAULT_K_MAX, DEFAULT_REFERENCES, METHOD_NAMES
 from clustering_ui.runtime.cache import cached
 from clustering_ui.session.data import Data
-from clustering_ui.settings.kinds import Number
+from clustering_ui.settings.parameter import Number
+from clustering_ui.settings.settings import Settings
+from clustering_ui.settings.shared import METHOD_NAMES
+from clustering_ui.settings.table import parameter
 from clustering_ui.text import count, duration
 
 SMALL_SCATTER_POINTS = 1500
@@ -38,10 +40,11 @@ class Plan(NamedTuple):
     linkage: str = "ward"
 
     @classmethod
-    def of(cls, method: str, k_max: int, linkage: str) -> "Plan":
+    def of(cls, settings: Settings) -> "Plan":
         """The plan for these settings, less what the method cannot use."""
+        method, k_max = settings["sweep"], settings["k_max"]
         plan = cls(method, min(k_max, MOST_COMPONENTS) if method == "mixture" else k_max)
-        return plan._replace(linkage=linkage) if method == "hierarchical" else plan
+        return plan._replace(linkage=settings["linkage"]) if method == "hierarchical" else plan
 
 
 class CurveGuide(NamedTuple):

@@ -6,11 +6,12 @@ from clustering import InputError
 from clustering.methods.registry import METHODS
 from clustering.sampling import sample_by_cluster
 from clustering_ui.features.compare.gallery_figure import Thumbnail, gallery_plot
+from clustering_ui.features.compare.parameters import TOY_SHAPES
 from clustering_ui.figures.figure import Figure
 from clustering_ui.methods.fits import agreement_with_truth, result_of
-from clustering_ui.parameters.judging import METHOD_NAMES, TOY_SHAPES
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.state import State
+from clustering_ui.settings.settings import Settings
+from clustering_ui.settings.shared import METHOD_NAMES
 
 THUMBNAIL_POINTS = 300
 RECOVERED_ARI = 0.9
@@ -21,7 +22,7 @@ CELLS = [(method, shape) for method in METHODS for shape in TOY_SHAPES]
 @cached
 def thumbnail(method: str, shape: str, with_truth: bool) -> Thumbnail:
     """The very run that a fresh link to this method and shape opens."""
-    fresh = State({"data": shape})
+    fresh = Settings({"data": shape})
     data, name = fresh.data, f"{METHOD_NAMES[method]} on {TOY_SHAPES[shape]}"
     try:
         result = result_of(data, fresh.run(method))

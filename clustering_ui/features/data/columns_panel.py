@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from clustering.data.tables import Role, Table
-from clustering_ui.session.upload import File
+from clustering_ui.sources.upload import File
 from clustering_ui.text import count, for_markdown
 from clustering_ui.widgets.binding import bound, pick
 from clustering_ui.widgets.uploader import inbox

@@ -1,5 +1,7 @@
 """The picture of the prepared data, and the rows picked out of it."""
 
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -8,33 +10,40 @@ import streamlit as st
 from clustering.arrays import Integers
 from clustering_ui.features.data import projections as views
 from clustering_ui.features.data.row_table import show_rows, visible_frame
-from clustering_ui.session import state
 from clustering_ui.session.data import Data
+from clustering_ui.session.tab import current_tab
 from clustering_ui.text import count
-from clustering_ui.widgets.binding import pick
+from clustering_ui.widgets.binding import bound, pick
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import accept, control
 from clustering_ui.widgets.mount import Gesture
 from clustering_ui.widgets.panel import job, panel
 
 SCATTER_HEIGHT, DETAIL_HEIGHT = 340, 230
 
 
+@dataclass
+class PickedRows:
+    """Text to look for or, without any, the rows lassoed in the data that `data_key` names."""
+
+    sought: str = ""
+    data_key: Hashable = None
+    lassoed: list[int] = field(default_factory=list)
+
+
 @panel
-def looking() -> None:
-    tab = state.current()
-    data = tab.data
+def picture_panel() -> None:
+    tab = current_tab()
+    data, picked = tab.settings.data, tab.kept(PickedRows)
     with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
         kind = control("projection", width=270)
         pair = _feature_pair(data) if kind == "pair" else (0, 1)
     view = views.View(kind, pair)
 
     def lasso(gesture: Gesture) -> None:
-        st.session_state["lasso"] = data.recipe, gesture.get("rows", [])
-        st.session_state["find-rows"] = ""
+        picked.sought, picked.data_key, picked.lassoed = "", data.recipe, gesture.get("rows", [])
 
-    sought = st.session_state.get("find-rows", "").strip()
-    with_classes = bool(tab["classes"])
+    sought, with_classes = picked.sought.strip(), bool(tab.settings["classes"])
     # Each kind has its own slot, so that no picture stands under another's name.
     figure = job(views.scatter, data, view, with_classes, sought, slow=kind == "tsne", slot=kind)
     chart("data-scatter", figure, SCATTER_HEIGHT, on_gesture=lasso, gestures=["select"])
@@ -43,10 +52,10 @@ def looking() -> None:
         "Find rows by name or number",
         placeholder="Lasso points to list their rows, or find rows by name or number",
         label_visibility="collapsed",
-        key="find-rows",
+        **bound("find-rows", picked.sought, partial(setattr, picked, "sought")),
     )
     with st.container(key="selection"):
-        rows = views.rows_matching(data, sought) if sought else _lassoed(data)
+        rows = views.rows_matching(data, sought) if sought else _lassoed(data, picked)
         if sought or len(rows):
             thinned = figure is not None and figure.notes
             where = "in the lasso, of those drawn" if thinned else "in the lasso"
@@ -62,8 +71,9 @@ def looking() -> None:
 
 
 def _feature_pair(data: Data) -> tuple[int, int]:
-    tab, features = state.current(), dict(enumerate(data.prepared.features, 1))
-    chosen = {slug: min(tab[slug], len(features)) for slug in ("across", "up")}
+    tab, features = current_tab(), dict(enumerate(data.prepared.features, 1))
+    chosen = {slug: min(tab.settings[slug], len(features)) for slug in ("across", "up")}
+    tab.screen.values |= chosen
     for slug, number in chosen.items():
         if len(features) > 1 and tab.offers(slug):
             pick(
@@ -71,15 +81,13 @@ def _feature_pair(data: Data) -> tuple[int, int]:
                 f"control-{slug}",
                 features,
                 number,
-                partial(tab.__setitem__, slug),
+                partial(accept, slug),
                 label_visibility="collapsed",
                 icon=":material/arrow_forward:" if slug == "across" else ":material/arrow_upward:",
             )
     return chosen["across"] - 1, chosen["up"] - 1
 
 
-def _lassoed(data: Data) -> Integers:
-    recipe, rows = st.session_state.get("lasso", (None, []))
-    if recipe != data.recipe:
-        rows = []
+def _lassoed(data: Data, picked: PickedRows) -> Integers:
+    rows = picked.lassoed if picked.data_key == data.recipe else []
     return np.array(sorted({row for row in rows if row in range(data.n_rows)}), np.int64)

@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from clustering.data.tables import SEPARATORS, ReadOptions, Table, format_of
-from clustering_ui.session.upload import File
+from clustering_ui.sources.upload import File
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.binding import bound, pick
 from clustering_ui.widgets.uploader import doubt_about, inbox
@@ -99,9 +99,7 @@ def _pickers(file: File, used: ReadOptions, kind: str, sheets: tuple[str, ...]) 
         choose("Sheet", "sheet", {name: name for name in sheets})
     if kind != "parquet":
         shared = bound("read-header_row", used.header_row, partial(_correct, file, "header_row"))
-        st.number_input(
-            "Header row (0 for none)", 0, value=None, placeholder="Automatic", width=170, **shared
-        )
+        st.number_input("Header row (0 for none)", 0, placeholder="Automatic", width=170, **shared)
     choose("Decimal mark", "decimal", DECIMALS)
     choose("Thousands mark", "thousands", THOUSANDS)
 

@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from clustering.arrays import Integers
-from clustering_ui.session import state
 from clustering_ui.session.data import Data
+from clustering_ui.session.tab import current_tab
 
 MOST_ROWS, MOST_COLUMNS = 500, 60
 
@@ -13,7 +13,11 @@ MOST_ROWS, MOST_COLUMNS = 500, 60
 def visible_frame(data: Data) -> pd.DataFrame:
     """The table, without its known class while a lesson keeps that secret."""
     frame, secret = data.dataset.frame, data.dataset.column_for("class")
-    return frame if secret is None or state.current().shows_truth else frame.drop(columns=secret)
+    return (
+        frame
+        if secret is None or current_tab().settings.shows_truth
+        else frame.drop(columns=secret)
+    )
 
 
 def show_rows(frame: pd.DataFrame, rows: Integers, *, height: int, key: str) -> None:

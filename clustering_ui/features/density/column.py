@@ -11,6 +11,7 @@ from clustering.evaluation.density import as_values, silverman
 from clustering_ui.features.density.figures import Histogram
 from clustering_ui.runtime.cache import cached
 from clustering_ui.session.data import Data
+from clustering_ui.settings.settings import Settings
 
 # Values further than this many widths from the middle 99% would squeeze the rest into one bar.
 FAR_WIDTHS = 3
@@ -51,6 +52,11 @@ def place_in(data: Data, wanted: int | None) -> int:
     """The wanted place if it holds a numeric column, and otherwise the first that does."""
     places = numeric_columns(data)
     return wanted if wanted is not None and wanted in places else next(iter(places))
+
+
+def chosen_column(settings: Settings) -> Column:
+    data = settings.data
+    return column_of(data, place_in(data, settings["density_column"]))
 
 
 @cached

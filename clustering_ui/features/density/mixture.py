@@ -13,13 +13,24 @@ from clustering.methods.mixture import Mixture
 from clustering_ui.features.density import figures
 from clustering_ui.features.density.column import Column, histogram_of
 from clustering_ui.figures.figure import Figure
+from clustering_ui.methods.views import CURVE_COMPONENTS
 from clustering_ui.runtime.cache import cached
+from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count, number
 
 
-class Fit(NamedTuple):
+class MixtureRun(NamedTuple):
     n_components: int
     seed: int
+
+    @classmethod
+    def of(cls, settings: Settings) -> "MixtureRun":
+        return cls(settings["n_components"], settings["fit_seed"])
+
+    @property
+    def longest(self) -> "MixtureRun":
+        """The last run on the BIC curve, which stays the same while the slider moves."""
+        return self._replace(n_components=max(CURVE_COMPONENTS, self.n_components))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +42,16 @@ class Report:
 
 
 @cached
-def mixture_of(column: Column, fit: Fit) -> Mixture:
+def mixture_of(column: Column, fit: MixtureRun) -> Mixture:
     n_components = min(fit.n_components, len(column.values))
     return clustering.gaussian_mixture(column.values, n_components, seed=fit.seed)
 
 
 @cached
-def criteria(column: Column, most: Fit) -> Information:
+def criteria(column: Column, most: MixtureRun) -> Information:
     """BIC and AIC of the very fits that the slider shows."""
     counts = range(1, min(most.n_components, len(column.values)) + 1)
-    fits = [mixture_of(column, Fit(k, most.seed)) for k in counts]
+    fits = [mixture_of(column, MixtureRun(k, most.seed)) for k in counts]
     return Information.of(fits, column.values[:, None])
 
 
@@ -57,7 +68,7 @@ def fit_notes(column: Column, mixture: Mixture) -> tuple[str, ...]:
 
 
 @cached
-def mixture_view(column: Column, fit: Fit, bins: int) -> Report:
+def mixture_view(column: Column, fit: MixtureRun, bins: int) -> Report:
     mixture = mixture_of(column, fit)
     numbers = _reference(column).numbers_for(mixture.labels, len(mixture.weights))
     picture = figures.mixture_plot(histogram_of(column, bins), column.name, mixture, numbers)

@@ -12,9 +12,10 @@ from clustering.evaluation.outliers import Flags, Planted, without_strays
 from clustering.methods.mixture import Components, Mixture
 from clustering_ui.features.density import figures
 from clustering_ui.features.density.column import Column
-from clustering_ui.features.density.mixture import Fit, fit_notes, mixture_of
+from clustering_ui.features.density.mixture import MixtureRun, fit_notes, mixture_of
 from clustering_ui.figures.figure import Figure
 from clustering_ui.runtime.cache import cached
+from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count, number, rounded
 
 MOST_LISTED = 30
@@ -26,6 +27,21 @@ class Planting(NamedTuple):
     n_rows: int
     spread: float
     seed: int
+
+
+class Search(NamedTuple):
+    """Flags the rows under the log-likelihood `below` or, if that is None, the lowest `percent`."""
+
+    planting: Planting
+    fit: MixtureRun
+    percent: float
+    below: float | None
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Search":
+        planting = Planting(settings["planted"], settings["plant_spread"], settings["plant_seed"])
+        below = settings["flag_below"] if settings["flag_by"] == "absolute" else None
+        return cls(planting, MixtureRun.of(settings), settings["flag_percent"], below)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +64,7 @@ def _planted(column: Column, planting: Planting) -> Planted:
 
 
 @cached
-def _refit(column: Column, planting: Planting, fit: Fit) -> Mixture:
+def _refit(column: Column, planting: Planting, fit: MixtureRun) -> Mixture:
     if planting.n_rows:
         values = _planted(column, planting).values
         column = replace(column, recipe=(column.recipe, planting), values=values)
@@ -56,20 +72,18 @@ def _refit(column: Column, planting: Planting, fit: Fit) -> Mixture:
 
 
 @cached
-def _scorer(column: Column, planting: Planting, fit: Fit) -> Components:
+def _scorer(column: Column, planting: Planting, fit: MixtureRun) -> Components:
     return without_strays(_refit(column, planting, fit), _planted(column, planting).values)
 
 
 @cached
-def log_likelihoods(column: Column, planting: Planting, fit: Fit) -> Floats:
+def log_likelihoods(column: Column, planting: Planting, fit: MixtureRun) -> Floats:
     return _scorer(column, planting, fit).evaluate(_planted(column, planting).values)[1]
 
 
 @cached
-def outlier_view(
-    column: Column, planting: Planting, fit: Fit, percent: float, below: float | None
-) -> Outliers:
-    """Flag the rows under the log-likelihood `below` or, if that is None, the lowest `percent`."""
+def outlier_view(column: Column, search: Search) -> Outliers:
+    planting, fit, percent, below = search
     planted, scores = _planted(column, planting), log_likelihoods(column, planting, fit)
     quantile = percent / 100 if below is None else None
     flags = clustering.flag_outliers(
@@ -103,8 +117,9 @@ def _listed(rows: Integers, scores: Floats) -> str:
     return f"Least likely first: rows {worst} and {len(rows) - MOST_LISTED:,} more."
 
 
-def outlier_table(column: Column, planting: Planting, fit: Fit, flags: Flags) -> pd.DataFrame:
+def outlier_table(column: Column, search: Search) -> pd.DataFrame:
     """Every row's value, log-likelihood and outcome."""
+    planting, fit, flags = search.planting, search.fit, outlier_view(column, search).flags
     outcome = np.full(len(column.rows), "ordinary", object)
     for name, rows in figures.outcomes(flags).items():
         outcome[rows] = name.removesuffix("s")

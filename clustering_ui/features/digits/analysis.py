@@ -20,7 +20,8 @@ from clustering_ui.figures.scatter import Cloud, key_entry
 from clustering_ui.figures.story import Frame, Story
 from clustering_ui.methods.fits import agreement_with_truth
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
+from clustering_ui.session.data import Data, built_in
+from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count, number
 
 # The rows, from 0, that the first lab starts from.
@@ -33,12 +34,22 @@ PSEUDOCODE = (
 N_PAIRS, CELL_COLUMNS, CELL_LINES = 10, 10, 6
 
 
-class Fit(NamedTuple):
+class DigitRun(NamedTuple):
     """`start` is "lab", "random" or "spread" (k-means++) for one run, or "best" for a search."""
 
     k: int
     start: str
     seed: int
+
+    @classmethod
+    def in_player(cls, settings: Settings) -> "DigitRun":
+        return cls(settings["digit_k"], settings["digit_start"], settings["fit_seed"])
+
+    @classmethod
+    def on_show(cls, settings: Settings) -> "DigitRun":
+        """The run of the views other than the player."""
+        run = cls.in_player(settings)
+        return run._replace(start="best") if settings["digit_fit"] == "best" else run
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +62,21 @@ class Clusters:
     naming: Naming
 
 
+def digit_data() -> Data:
+    return built_in("digits", None, None, None)
+
+
+def ten_rows(data: Data, first: int) -> Integers:
+    """The rows on show from row `first`, counted from 1."""
+    return np.arange(N_PAIRS) + min(first - 1, data.n_rows - N_PAIRS)
+
+
 def true_digits(data: Data) -> Integers:
     assert data.classes is not None
     return data.classes[0]
 
 
-def history_of(data: Data, fit: Fit) -> LloydHistory:
+def history_of(data: Data, fit: DigitRun) -> LloydHistory:
     init: str | Floats = "random" if fit.start == "random" else "k-means++"
     if fit.start == "lab":
         others = np.setdiff1d(np.arange(data.n_rows), LAB_ROWS)
@@ -72,7 +92,7 @@ def _clusters(data: Data, found: KMeans | LloydStep, numbers: Integers) -> Clust
 
 
 @cached
-def steps_of(data: Data, fit: Fit) -> list[Clusters]:
+def steps_of(data: Data, fit: DigitRun) -> list[Clusters]:
     """The clusters at the start of a plain run, and after each of its iterations."""
     history = history_of(data, fit)
     steps = [history.step(i) for i in range(len(history.trail))]
@@ -81,7 +101,7 @@ def steps_of(data: Data, fit: Fit) -> list[Clusters]:
 
 
 @cached
-def clusters_of(data: Data, fit: Fit) -> Clusters:
+def clusters_of(data: Data, fit: DigitRun) -> Clusters:
     if fit.start != "best":
         return steps_of(data, fit)[-1]
     best = clustering.kmeans(data.values, fit.k, seed=fit.seed)
@@ -102,7 +122,7 @@ def _center_plot(data: Data, clusters: Clusters, with_truth: bool) -> Figure:
 
 
 @cached
-def story(data: Data, fit: Fit, with_truth: bool) -> Story:
+def story(data: Data, fit: DigitRun, with_truth: bool) -> Story:
     steps = steps_of(data, fit)
     inertias = [step.inertia for step in steps]
     whole = line(np.arange(len(steps)), inertias, "Inertia", dots=True, color=theme.GREY)
@@ -131,17 +151,17 @@ def story(data: Data, fit: Fit, with_truth: bool) -> Story:
 
 
 @cached
-def centers_view(data: Data, fit: Fit, with_truth: bool) -> Figure:
+def centers_view(data: Data, fit: DigitRun, with_truth: bool) -> Figure:
     clusters = clusters_of(data, fit)
     picture = _center_plot(data, clusters, with_truth)
     return picture.but(caption=f"{picture.caption} Inertia is {number(clusters.inertia)}.")
 
 
 @cached
-def pairs_view(data: Data, fit: Fit, with_truth: bool, first: int) -> Figure:
+def pairs_view(data: Data, fit: DigitRun, with_truth: bool, first: int) -> Figure:
     """Ten digits from row `first` (counted from 1), each above its centre."""
     clusters, truth = clusters_of(data, fit), true_digits(data)
-    rows = np.arange(N_PAIRS) + min(first - 1, data.n_rows - N_PAIRS)
+    rows = ten_rows(data, first)
     own, names = clusters.labels[rows], clusters.naming.names if with_truth else None
     above = [f"row {row + 1}" + f": <b>{truth[row]}</b>" * with_truth for row in rows]
     below = [figures.center_label(cluster, names) for cluster in own]
@@ -161,7 +181,7 @@ def pairs_view(data: Data, fit: Fit, with_truth: bool, first: int) -> Figure:
 
 
 @cached
-def worst_cell(data: Data, fit: Fit) -> tuple[int, int]:
+def worst_cell(data: Data, fit: DigitRun) -> tuple[int, int]:
     """The commonest mistake, as the true digit and the name that it got."""
     confusion = clusters_of(data, fit).naming.confusion
     truth, guess = divmod(int((confusion - np.diag(np.diag(confusion))).argmax()), len(confusion))
@@ -169,7 +189,7 @@ def worst_cell(data: Data, fit: Fit) -> tuple[int, int]:
 
 
 @cached
-def confusion_view(data: Data, fit: Fit, truth: int, guess: int) -> tuple[Figure, Figure]:
+def confusion_view(data: Data, fit: DigitRun, truth: int, guess: int) -> tuple[Figure, Figure]:
     """The matrix, and the digits in one of its cells."""
     clusters = clusters_of(data, fit)
     naming = clusters.naming
@@ -219,7 +239,7 @@ def _signs(cloud: Cloud, groups: Integers, words: list[str]) -> list[dict[str, A
 
 
 @cached
-def map_view(data: Data, kind: str, fit: Fit, with_truth: bool) -> Figure:
+def map_view(data: Data, kind: str, fit: DigitRun, with_truth: bool) -> Figure:
     (cloud, layout), clusters = _cloud(data, kind), clusters_of(data, fit)
     names, k = clusters.naming.names if with_truth else None, len(clusters.centers)
     signs = _signs(cloud, clusters.labels, [figures.center_label(c, names) for c in range(k)])
@@ -235,7 +255,9 @@ def map_view(data: Data, kind: str, fit: Fit, with_truth: bool) -> Figure:
 def truth_map(data: Data, kind: str) -> Figure:
     (cloud, layout), truth = _cloud(data, kind), true_digits(data)
     digits = range(int(truth.max()) + 1)
-    numbers = match_numbers(truth, clusters_of(data, Fit(len(digits), "best", 0)).labels).tolist()
+    numbers = match_numbers(
+        truth, clusters_of(data, DigitRun(len(digits), "best", 0)).labels
+    ).tolist()
     return Figure(
         [cloud.trace(truth, d, f"Digit {d}", cloud.marker(numbers[d])) for d in digits],
         layout | {"annotations": _signs(cloud, truth, [f"<b>{d}</b>" for d in digits])},

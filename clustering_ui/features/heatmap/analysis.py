@@ -21,6 +21,7 @@ from clustering_ui.figures.figure import Figure
 from clustering_ui.methods.views import cut_caption, tie_caption
 from clustering_ui.runtime.cache import cached
 from clustering_ui.session.data import Data
+from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count
 
 # A tree stores every pair. Past these limits a table is drawn from a sample of its rows.
@@ -32,7 +33,7 @@ HEIGHT, LABEL_HEIGHT, MARGINS = 520, 9.6, 40
 MOST_SIZES_TOLD, MOST_NAMES_TOLD = 12, 10
 
 
-class Settings(NamedTuple):
+class Arrangement(NamedTuple):
     """All that decides the trees and the order of the cells."""
 
     scaling: str
@@ -41,6 +42,18 @@ class Settings(NamedTuple):
     distance: str
     row_tree: bool
     column_tree: bool
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Arrangement":
+        is_matrix = settings.data.distances is not None
+        return cls(
+            "none" if is_matrix else settings["heat_scaling"],
+            settings["transpose"],
+            settings["linkage"],
+            "euclidean" if is_matrix else settings["distance"],
+            settings["row_tree"],
+            settings["column_tree"],
+        )
 
 
 class Margin(NamedTuple):
@@ -146,10 +159,10 @@ def tree_of(cells: Cells, of_rows: bool, linkage: str, distance: str) -> Hierarc
         return f"There is no {'row' if of_rows else 'column'} dendrogram. {reason}"
 
 
-def _trees(cells: Cells, settings: Settings) -> list[Hierarchy | str | None]:
+def _trees(cells: Cells, arrangement: Arrangement) -> list[Hierarchy | str | None]:
     return [
-        tree_of(cells, of_rows, settings.linkage, settings.distance) if wanted else None
-        for of_rows, wanted in ((True, settings.row_tree), (False, settings.column_tree))
+        tree_of(cells, of_rows, arrangement.linkage, arrangement.distance) if wanted else None
+        for of_rows, wanted in ((True, arrangement.row_tree), (False, arrangement.column_tree))
     ]
 
 
@@ -158,9 +171,11 @@ def _order(tree: Hierarchy | str | None, length: int) -> Integers:
 
 
 @cached
-def _cell_plot(cells: Cells, settings: Settings, named: bool, start: int, stop: int) -> Figure:
+def _cell_plot(
+    cells: Cells, arrangement: Arrangement, named: bool, start: int, stop: int
+) -> Figure:
     """Rows `start` to `stop` of the ordered cells, under the column tree. No cut changes this."""
-    row_tree, column_tree = _trees(cells, settings)
+    row_tree, column_tree = _trees(cells, arrangement)
     down = _order(row_tree, len(cells.values))[start:stop]
     across = _order(column_tree, cells.values.shape[1])
     row_names_fit = len(down) <= (MOST_NUMBERED_ROWS if cells.rows.numbered else MOST_NAMED_ROWS)
@@ -180,13 +195,13 @@ def _cell_plot(cells: Cells, settings: Settings, named: bool, start: int, stop: 
             named and column_names_fit,
         ),
         cells.values,
-        scaled=settings.scaling != "none",
+        scaled=arrangement.scaling != "none",
     )
     if named and not (row_names_fit and column_names_fit):
         picture = picture.but(notes=(*picture.notes, "Point at a cell for its names."))
     if isinstance(column_tree, Hierarchy) and len(across) > 1:
         picture = figures.with_column_tree(picture, lay_out(column_tree, MOST_LEAVES))
-    zoom_holds_for = str(hash((cells.recipe, settings, start, stop)))
+    zoom_holds_for = str(hash((cells.recipe, arrangement, start, stop)))
     return picture.but(layout=picture.layout | {"uirevision": zoom_holds_for})
 
 
@@ -213,14 +228,14 @@ def _numbered(data: Data, cells: Cells, labels: Integers) -> Integers:
 
 
 @cached
-def heatmap_view(data: Data, settings: Settings, named: bool, k: int, only: int) -> Heatmap:
+def heatmap_view(data: Data, arrangement: Arrangement, named: bool, k: int, only: int) -> Heatmap:
     """`only` is the number, from 1, of the one cluster to show. With 0 all are shown."""
-    cells = cells_of(data, settings.scaling, settings.transposed)
-    trees, (n_rows, n_columns) = _trees(cells, settings), cells.values.shape
+    cells = cells_of(data, arrangement.scaling, arrangement.transposed)
+    trees, (n_rows, n_columns) = _trees(cells, arrangement), cells.values.shape
     tree, problems = trees[0], tuple(tree for tree in trees if isinstance(tree, str))
     title = f"{count(n_rows, 'row')} by {count(n_columns, 'column')}"
     if not isinstance(tree, Hierarchy):
-        picture = _cell_plot(cells, settings, named, 0, n_rows)
+        picture = _cell_plot(cells, arrangement, named, 0, n_rows)
         caption, notes = "The rows are in the table's order.", cells.notes + picture.notes
         picture = picture.but(title=title, caption=caption, notes=notes)
         return Heatmap(picture, cells, None, None, problems)
@@ -229,9 +244,9 @@ def heatmap_view(data: Data, settings: Settings, named: bool, k: int, only: int)
     labels, height = _numbered(data, cells, tree.cut(k)), tree.cut_height(k)
     ordered, one = labels[tree.leaf_order], 0 < only <= k
     shown = np.flatnonzero(ordered == only - 1) if one else np.arange(n_rows)
-    picture = _cell_plot(cells, settings, named, int(shown[0]), int(shown[-1]) + 1)
+    picture = _cell_plot(cells, arrangement, named, int(shown[0]), int(shown[-1]) + 1)
     n_leaves = min(n_rows, max(k, MOST_LEAVES * n_rows // len(shown)))
-    layout = _row_layout(cells, settings.linkage, settings.distance, n_leaves)
+    layout = _row_layout(cells, arrangement.linkage, arrangement.distance, n_leaves)
     link_clusters = layout.link_clusters(labels, n_rows - k)
     picture = figures.with_row_tree(
         picture, layout, link_clusters, ordered, None if one else height

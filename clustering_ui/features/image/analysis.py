@@ -11,11 +11,12 @@ from clustering.images.png import image_of, png_of
 from clustering.images.quantizing import Quantized, choose_palette, repaint
 from clustering_ui.features.image import figures
 from clustering_ui.features.image.color_cube import color_cube
+from clustering_ui.features.image.parameters import PALETTE_NAMES, SAMPLED
 from clustering_ui.features.image.pictures import Picture
 from clustering_ui.figures.figure import Figure
 from clustering_ui.html_tables import table_html
-from clustering_ui.parameters.image import PALETTE_NAMES, SAMPLED
 from clustering_ui.runtime.cache import cached
+from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count, number
 
 CUBE_PIXELS = 3000
@@ -30,6 +31,12 @@ class Reduction(NamedTuple):
     n_colors: int
     seed: int = 0
     sample_size: int | None = None
+
+    @classmethod
+    def of(cls, settings: Settings, side: str) -> "Reduction":
+        """`side` is the slug of one of the two palettes."""
+        sample_size = settings["m_pixels"] if settings[side] == SAMPLED else None
+        return cls(settings[side], settings["n_colors"], settings["fit_seed"], sample_size)
 
     @property
     def name(self) -> str:
@@ -57,7 +64,7 @@ def _previewed(picture: Picture, how: Reduction) -> Quantized:
     return repaint(picture.preview, palette_of(picture, how))
 
 
-def _in_full(picture: Picture, how: Reduction) -> Quantized:
+def in_full(picture: Picture, how: Reduction) -> Quantized:
     return repaint(picture.full, palette_of(picture, how))
 
 
@@ -119,7 +126,7 @@ def original_measures(picture: Picture) -> Measures:
 
 @cached
 def reduced_measures(picture: Picture, how: Reduction) -> Measures:
-    result = _in_full(picture, how)
+    result = in_full(picture, how)
     image = image_of(result)
     n_entries = len(image.getpalette() or ()) // 3
     bits = max(1, (n_entries - 1).bit_length()) if image.mode == "P" else 32
@@ -134,11 +141,11 @@ def measures_table(measures: list[Measures | None]) -> str:
 
 
 def png_file(picture: Picture, how: Reduction) -> bytes:
-    return png_of(image_of(_in_full(picture, how)))
+    return png_of(image_of(in_full(picture, how)))
 
 
 def palette_file(picture: Picture, how: Reduction) -> str:
-    result = _in_full(picture, how)
+    result = in_full(picture, how)
     rows = zip(figures.hex_codes(result.palette), result.palette, result.shares, strict=True)
     lines = [f"{code},{r},{g},{b},{share:.6g}\n" for code, (r, g, b), share in rows]
     return "hex,red,green,blue,share\n" + "".join(lines)

@@ -1,59 +1,62 @@
 """The bar that chooses the picture."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from clustering import InputError
 from clustering.images.reading import FORMAT_NAMES
-from clustering_ui.compat.take_file import take_file
 from clustering_ui.features.image.pictures import PHOTOS, Picture, photo
-from clustering_ui.parameters.core import UPLOAD
 from clustering_ui.runtime import memory
-from clustering_ui.session import state
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.settings import UPLOAD
+from clustering_ui.sources.upload import File
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.uploader import file_box
 
-COUNT_KEY, OWN_PICTURE_KEY = "pictures-taken", "own-picture"
+PICTURE_WANTED = "This link used an uploaded picture, which links never hold. Upload it again."
+
+
+@dataclass
+class OwnPicture:
+    """`n_files` counts arrivals, so that each gets an empty uploader."""
+
+    picture: Picture | None = None
+    n_files: int = 0
 
 
 def picture_picker() -> Picture:
     """Show the bar and return the current picture."""
-    tab = state.current()
-    own: Picture | None = st.session_state.get(OWN_PICTURE_KEY)
-    if tab["picture"] == UPLOAD and own is None:
-        tab.reset("picture")
-        tab.notices = [
-            "This link used an uploaded picture, which links never hold. Upload it again."
-        ]
+    tab = current_tab()
+    own, slug = tab.kept(OwnPicture), tab.settings["picture"]
     with st.container(horizontal=True, vertical_alignment="center", key="data-bar"):
-        slug = control("picture", only=[*PHOTOS, *[UPLOAD] * bool(own)])
-        if "picture" not in tab.hidden:
-            key = f"picture-upload-{st.session_state.setdefault(COUNT_KEY, 0)}"
-            st.file_uploader(
-                f"Your own picture: {FORMAT_NAMES}",
-                key=key,
-                on_change=_take_upload,
-                args=(key,),
-                label_visibility="collapsed",
-                width=170,
-            )
-    return own if own and slug == UPLOAD else photo(slug)
+        control("picture", only=None if own.picture or slug == UPLOAD else PHOTOS)
+        if "picture" not in tab.settings.hidden:
+            label = f"Your own picture: {FORMAT_NAMES}"
+            file_box(label, f"picture-upload-{own.n_files}", _take, width=170)
+    if slug != UPLOAD:
+        return photo(slug)
+    if own.picture is None:
+        raise InputError(PICTURE_WANTED)
+    return own.picture
 
 
-def _take_upload(key: str) -> None:
+def _take(file: File) -> None:
     """A file that cannot be read leaves the picture and the settings as they were."""
-    tab, file = state.current(), take_file(key)
-    if file is None:
-        return
-    st.session_state[COUNT_KEY] += 1
+    tab = current_tab()
+    own = tab.kept(OwnPicture)
+    own.n_files += 1
     try:
         memory.hold(file)
         with memory.turn_to_read():
             picture = Picture.read(file.name, file.content)
-            memory.hold(picture, replacing=(file, st.session_state.get(OWN_PICTURE_KEY)))
+            memory.hold(picture, replacing=(file, own.picture))
     except InputError as error:
         tab.notices = [f"{file.name} could not be used. {error}"]
     else:
-        st.session_state[OWN_PICTURE_KEY], tab["picture"] = picture, UPLOAD
+        own.picture = picture
+        tab.choose(picture=UPLOAD)
 
 
 def describe(picture: Picture) -> str:
@@ -64,7 +67,5 @@ def describe(picture: Picture) -> str:
             f"Photograph by [{name}](https://www.flickr.com/photos/{name}/), "
             "[CC BY 2.0](https://creativecommons.org/licenses/by/2.0/)."
         )
-    preview = ["A preview; downloads are full size."]
-    return for_markdown(
-        " ".join([f"{picture.title}.", *preview * picture.is_reduced, *picture.notes])
-    )
+    preview = ["A preview; downloads are full size."] if picture.is_reduced else []
+    return for_markdown(" ".join([f"{picture.title}.", *preview, *picture.notes]))

@@ -1,14 +1,16 @@
 """Two experiments with k-means: restarting it, and predicting rows that it never saw."""
 
 import string
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from clustering import InputError
+from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import match_numbers, renumber
-from clustering.methods.kmeans import kmeans
+from clustering.methods.kmeans import KMeans, kmeans
 from clustering_ui.features.kmeans.steps import Setup, single_run
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
@@ -26,14 +28,32 @@ def restart_seed(setup: Setup, cell: int) -> int:
     return setup.fit_seed - setup.fit_seed % 9 + cell
 
 
-@cached
-def restart_grid(data: Data, setup: Setup) -> Figure:
-    """Nine runs in their own numbering, so that a mere renumbering shows as a change of colour."""
+def of_restarts(setup: Setup) -> Setup:
+    """The setup less all that the nine restarts do not depend on."""
+    return replace(setup, centers=(), n_init=1, fit_seed=restart_seed(setup, 0))
+
+
+class Restarts(NamedTuple):
+    """Runs that found the same partition have the same rank. Rank 0 has the least W."""
+
+    fits: list[KMeans]
+    ranks: list[int]
+
+
+def restarts(data: Data, setup: Setup) -> Restarts:
     check_affordable(data, setup.k)
     fits = [single_run(data, setup, restart_seed(setup, cell)) for cell in range(9)]
     # Numbering clusters by their first row makes equal partitions equal arrays.
-    firsts = [np.unique(fit.labels, return_index=True)[1][fit.labels].tobytes() for fit in fits]
-    ranked = list(dict.fromkeys(firsts[i] for i in np.argsort([fit.inertia for fit in fits])))
+    partitions = [np.unique(f.labels, return_index=True)[1][f.labels].tobytes() for f in fits]
+    best_first = np.argsort([fit.inertia for fit in fits], kind="stable")
+    ranked = list(dict.fromkeys(partitions[i] for i in best_first))
+    return Restarts(fits, [ranked.index(partition) for partition in partitions])
+
+
+@cached
+def restart_grid(data: Data, setup: Setup) -> Figure:
+    """Nine runs in their own numbering, so that a mere renumbering shows as a change of colour."""
+    fits, ranks = restarts(data, setup)
     cloud, ranges = Cloud.of(data, fits[0].labels, most=GRID_POINTS), axes(data)
     traces: list[Trace] = []
     layout: dict[str, Any] = {"margin": {"l": 2, "r": 2, "t": 2, "b": 2}, "dragmode": False}
@@ -64,7 +84,7 @@ def restart_grid(data: Data, setup: Setup) -> Figure:
         )
         if "scaleanchor" in ranges["yaxis"]:
             layout[f"yaxis{suffix}"]["scaleanchor"] = f"x{suffix}"
-        rank = ranked.index(firsts[cell])
+        rank = ranks[cell]
         letter, seed = string.ascii_uppercase[rank], restart_seed(setup, cell)
         text = f"{letter}: W = {number(fit.inertia)} · seed {seed}"
         place = {"x": left + 0.005, "y": top - 0.045, "xanchor": "left", "yanchor": "bottom"}
@@ -78,16 +98,23 @@ def restart_grid(data: Data, setup: Setup) -> Figure:
             }
         )
     caption = (
-        f"{count(len(ranked), 'different partition')}; A, the least W, came up in "
-        f"{firsts.count(ranked[0])} of 9 runs. "
+        f"{count(len(set(ranks)), 'different partition')}; A, the least W, came up in "
+        f"{ranks.count(0)} of 9 runs. "
         "Runs with the same letter differ only in their numbering."
     )
     return Figure(traces, layout, "Nine restarts", caption)
 
 
-@cached
-def prediction(data: Data, setup: Setup, n_fitted: int) -> tuple[Figure, Figure]:
-    """The fit on all rows, and the one on the first `n_fitted` with its labels matched to it."""
+class Prediction(NamedTuple):
+    """A fit to the first rows. Its `labels` are matched to those of the fit to all rows."""
+
+    centers: Floats
+    labels: Integers
+    matched_agreement: float
+    raw_agreement: float
+
+
+def predicted(data: Data, setup: Setup, n_fitted: int) -> Prediction:
     n_fitted = min(n_fitted, data.n_rows)
     if n_fitted < setup.k:
         raise InputError(
@@ -95,8 +122,17 @@ def prediction(data: Data, setup: Setup, n_fitted: int) -> tuple[Figure, Figure]
         )
     whole = result_of(data, setup.best_run)
     part = kmeans(data.values[:n_fitted], setup.k, metric=setup.metric, seed=setup.fit_seed)
-    predicted = part.predict(data.values)
-    matched = renumber(predicted, match_numbers(predicted, whole.labels))
+    raw = part.predict(data.values)
+    matched = renumber(raw, match_numbers(raw, whole.labels))
+    agreements = np.mean(matched == whole.labels), np.mean(raw == whole.model.result.labels)
+    return Prediction(part.centers, matched, *map(float, agreements))
+
+
+@cached
+def prediction(data: Data, setup: Setup, n_fitted: int) -> tuple[Figure, Figure]:
+    """The fit on all rows, and the one on the first `n_fitted`."""
+    part, whole = predicted(data, setup, n_fitted), result_of(data, setup.best_run)
+    matched, n_fitted = part.labels, min(n_fitted, data.n_rows)
     cloud = Cloud.of(data, whole.labels)
     left = cloud.colored(whole.labels).adding(cloud.centers(whole.model.result.centers))
 
@@ -105,9 +141,9 @@ def prediction(data: Data, setup: Setup, n_fitted: int) -> tuple[Figure, Figure]
     right = cloud.colored(matched, pale=unseen, words=("fitted", "predicted"))
     right = right.adding(cloud.centers(part.centers), cloud.rings(differing, "Differs"))
     caption = (
-        f"{1 - len(differing) / data.n_rows:.1%} of rows agree once the clusters are matched "
+        f"{part.matched_agreement:.1%} of rows agree once the clusters are matched "
         f"(ARI {adjusted_rand_score(whole.labels, matched):.2f}); by their raw numbers "
-        f"{(predicted == whole.model.result.labels).mean():.1%} would."
+        f"{part.raw_agreement:.1%} would."
     )
     return (
         left.but(title=f"Fitted on all {data.n_rows:,} rows", caption=whole.outcome),

@@ -1,7 +1,7 @@
 """k-means, one assignment and one update at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import renumber
 from clustering.methods.kmeans import KMeans, LloydHistory, kmeans, kmeans_steps
+from clustering_ui.features.kmeans.parameters import MOST_PLACED_CENTERS, Centers
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
@@ -16,9 +17,9 @@ from clustering_ui.figures.scatter import Cloud, bounds, cluster_key
 from clustering_ui.figures.story import STORY_POINTS, Frame, Story, milestones
 from clustering_ui.figures.why import Why, answer, subject
 from clustering_ui.methods.fits import Run, check_affordable, model_of, score_silhouette
-from clustering_ui.parameters.steps import MOST_PLACED_CENTERS, Centers
 from clustering_ui.runtime.cache import cached
 from clustering_ui.session.data import Data
+from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count, number
 
 MOST_UPDATES, MOST_SEEDING_FRAMES, MOST_OUTLINED_CENTERS = 24, 12, 60
@@ -39,6 +40,10 @@ class Setup:
     max_iter: int
     tol: float
     fit_seed: int
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Setup":
+        return cls(*(settings[field.name] for field in fields(cls)))
 
     def options(self, seed: int) -> dict[str, Any]:
         """Arguments for one plain run. Centres that were not placed by hand start at random."""

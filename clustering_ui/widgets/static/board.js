@@ -8,9 +8,13 @@ const TOOLS = ["Point", "Brush", "Eraser"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const POINTS_PER_DAB = 4;
 
+// These outlast the board, so that Undo works after a change of page, or a lesson's own drawing.
+const earlier = [];
+let latest = [];
+
 export default class Board {
   constructor(host, send) {
-    Object.assign(this, { send, points: [], history: [], cursor: null });
+    Object.assign(this, { send, points: [], cursor: null });
     const button = (row, textContent, onclick) =>
       add(row, "button", { type: "button", textContent, onclick });
     const tools = add(host, "div", { className: "row", role: "group", "aria-label": "Tool" });
@@ -25,9 +29,9 @@ export default class Board {
     const size = add(host, "label", { className: "row", textContent: "Size" });
     this.size = add(size, "input", { type: "range", min: 2, max: 15, value: 6 });
     const actions = add(host, "div", { className: "row" });
-    this.undo = button(actions, "Undo", () => this.commit(this.history.pop()));
+    this.undo = button(actions, "Undo", () => this.commit(earlier.pop()));
     button(actions, "Clear", () => {
-      this.history.push(this.points);
+      earlier.push(this.points);
       this.commit([]);
     });
     this.status = add(host, "p", { role: "status" });
@@ -41,7 +45,7 @@ export default class Board {
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
       this.drawing = true;
-      this.history.push(this.points);
+      earlier.push(this.points);
       this.aim(event);
       this.dab();
     });
@@ -70,7 +74,7 @@ export default class Board {
         );
         return this.paint();
       }
-      this.history.push(this.points);
+      earlier.push(this.points);
       this.dab();
     });
   }
@@ -83,6 +87,8 @@ export default class Board {
         { length: cells.length / 2 },
         (_, i) => cells.slice(2 * i, 2 * i + 2),
       );
+      if (latest.length && String(latest) !== String(cells)) earlier.push(latest);
+      latest = this.points;
     }
     this.started = true;
     this.paint();
@@ -125,7 +131,7 @@ export default class Board {
   }
 
   commit(points) {
-    this.points = points;
+    this.points = latest = points;
     this.paint();
     this.send({ type: "draw", cells: points.flat(), settled: !this.drawing });
   }
@@ -149,7 +155,7 @@ export default class Board {
       pen.stroke();
     }
     const count = this.points.length;
-    this.undo.disabled = !this.history.length;
+    this.undo.disabled = !earlier.length;
     setText(
       this.status,
       `${count.toLocaleString("en")} point${count === 1 ? "" : "s"}${

@@ -30,20 +30,9 @@ function sendNext() {
   if (next) {
     // The panel may have left the page, in which case no answer ever comes.
     timer = setTimeout(sendNext, GIVE_UP_MS);
-    withoutDelay(() => next.trigger({ ...next.gesture, id: inFlight }));
+    next.trigger({ ...next.gesture, id: inFlight });
   } else {
     idleListeners.forEach((listener) => listener());
-  }
-}
-
-/** Streamlit sends from a timer, which the browser holds back until it has painted the input. */
-function withoutDelay(send) {
-  const { setTimeout } = window;
-  window.setTimeout = (task, delay) => delay ? setTimeout(task, delay) : queueMicrotask(task);
-  try {
-    send();
-  } finally {
-    window.setTimeout = setTimeout;
   }
 }
 

@@ -2,24 +2,14 @@
 
 import { add, setText } from "./dom.js";
 import { busy, heard } from "./gestures.js";
+import "./history.js";
 import { onReconnect } from "./reconnect.js";
+import { refreshWith } from "./waiting.js";
 
 const FIRST_POLL_MS = 40;
 const SLOWEST_POLL_MS = 600;
 const WORKING = "Working…";
 const TURNED_AWAY = "The server is busy. Waiting for a turn…";
-
-// A page switch adds a history entry with no query, and the server then writes the query.
-// Folding the two into one lets Back return to the previous page in a single press.
-const pushState = history.pushState.bind(history);
-let bareEntry = false;
-history.pushState = (state, title, url) => {
-  const target = new URL(url, location.href);
-  const samePage = target.pathname === location.pathname;
-  if (bareEntry && samePage && !location.search) history.replaceState(state, title, url);
-  else pushState(state, title, url);
-  bareEntry = !samePage && !target.search;
-};
 
 export default class Status {
   constructor(host, send) {
@@ -27,7 +17,10 @@ export default class Status {
     this.send = send;
     this.note = add(host, "span", { role: "status", textContent: WORKING });
     // Only this poll runs the whole page; a panel's would name a fragment that is gone.
-    if (host.closest(".st-key-status-page")) this.watcher = onReconnect(() => send.poll());
+    if (host.closest(".st-key-status-page")) {
+      this.watcher = onReconnect(() => send.poll());
+      refreshWith(send);
+    }
   }
 
   update({ waiting, busy: turnedAway, heard: id }) {

@@ -7,11 +7,11 @@ from clustering_ui.features.choose_k import analysis as choose_k
 from clustering_ui.features.density import column, mixture
 from clustering_ui.features.mixture import best_fit as mixture_models
 from clustering_ui.methods import views as methods
-from clustering_ui.session.state import State
+from clustering_ui.settings.settings import Settings
 from tests.figure_checks import own, plotted
 
 NORMAL = np.random.default_rng(0).normal(size=100)
-RUN = State().run("mixture", n_components=8)
+RUN = Settings().run("mixture", n_components=8)
 
 
 @pytest.mark.parametrize("values", [NORMAL[:8], np.r_[NORMAL[:50], NORMAL[50:] + 8, 9999]])
@@ -19,7 +19,7 @@ def test_every_page_draws_the_same_curve(values):
     data = own({"x": values})
     judged = choose_k.measured(data, choose_k.Plan("mixture", 8), "information").curves["bic"]
     playground = methods.information_criteria(data, RUN)
-    density = mixture.criteria(column.column_of(data, 1), mixture.Fit(8, 0))
+    density = mixture.criteria(column.column_of(data, 1), mixture.MixtureRun(8, 0))
     for criteria in (playground, density):
         assert (
             np.isnan(criteria.bic[: len(judged.values)]).tolist()

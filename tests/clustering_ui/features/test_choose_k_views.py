@@ -8,7 +8,7 @@ from clustering.evaluation.criteria import STAGES
 from clustering_ui.features.choose_k import analysis as views
 from clustering_ui.methods.views import run_scatter
 from clustering_ui.session.data import Data
-from clustering_ui.session.state import State
+from clustering_ui.settings.settings import Settings
 from tests.figure_checks import plotted, rows_by_name, traces
 from tests.known import ANSWERS
 
@@ -17,7 +17,7 @@ BEST_KNOWN = ANSWERS["four-blobs"]["best_known_by_k"]
 
 
 def data_of(slug, **values):
-    return State({"data": slug, **values}).data
+    return Settings({"data": slug, **values}).data
 
 
 @pytest.mark.parametrize(
@@ -53,9 +53,11 @@ def test_the_verdict_is_the_librarys(slug):
 
 @pytest.mark.parametrize("method", ["kmeans", "hierarchical", "mixture"])
 def test_a_chosen_k_looks_as_it_does_on_the_playground(method):
-    tab = State({"data": "blobs"})
-    ours = views.clustering_view(tab.data, views.Plan(method, 5), 4)
-    assert rows_by_name(ours) == rows_by_name(run_scatter(tab.data, tab.run(method), False))
+    settings = Settings({"data": "blobs"})
+    ours = views.clustering_view(settings.data, views.Plan(method, 5), 4)
+    assert rows_by_name(ours) == rows_by_name(
+        run_scatter(settings.data, settings.run(method), False)
+    )
 
 
 def test_silhouette_bands_have_their_scatters_colours_and_the_known_mean():

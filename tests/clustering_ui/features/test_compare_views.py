@@ -9,17 +9,17 @@ from clustering.methods.registry import METHODS
 from clustering_ui.features.compare import gallery
 from clustering_ui.features.compare import runs as views
 from clustering_ui.features.compare.gallery_figure import cell_at
+from clustering_ui.features.compare.parameters import TOY_SHAPES
 from clustering_ui.features.results import analysis as results
 from clustering_ui.methods.fits import result_of
-from clustering_ui.parameters.judging import TOY_SHAPES
 from clustering_ui.session.data import Data
-from clustering_ui.session.state import State
+from clustering_ui.settings.settings import Settings
 from tests.figure_checks import plotted, rows_by_name
 from tests.known import ANSWERS
 
 
-def enter(tab, letter, method, **settings):
-    return views.entered(tab.data, letter, tab.run(method, **settings))
+def enter(settings, letter, method, **changes):
+    return views.entered(settings.data, letter, settings.run(method, **changes))
 
 
 def test_a_renumbering_is_no_disagreement_but_noise_is():
@@ -31,29 +31,35 @@ def test_a_renumbering_is_no_disagreement_but_noise_is():
 
 
 def test_ringed_points_are_exactly_those_of_another_colour():
-    tab = State({"data": "anisotropic"})
-    a, b = enter(tab, "A", "kmeans"), enter(tab, "B", "dbscan")
-    first, second = (views.run_view(tab.data, entrant, a, True) for entrant in (a, b))
+    settings = Settings({"data": "anisotropic"})
+    a, b = enter(settings, "A", "kmeans"), enter(settings, "B", "dbscan")
+    first, second = (views.run_view(settings.data, entrant, a, True) for entrant in (a, b))
     before, after = rows_by_name(first), rows_by_name(second)
     moved = sorted(row for name in after for row in after[name] - before.get(name, set()))
     rings = plotted(second)["data"][0]
-    assert (rings["name"], rings["x"]) == ("differs from A", tab.data.values[moved, 0].tolist())
+    assert (rings["name"], rings["x"]) == (
+        "differs from A",
+        settings.data.values[moved, 0].tolist(),
+    )
     assert second.caption == f"3 clusters, 52 noise points · differs from A on {len(moved)} points"
-    unringed = plotted(views.run_view(tab.data, b, a, False))["data"]
+    unringed = plotted(views.run_view(settings.data, b, a, False))["data"]
     assert unringed == plotted(second)["data"][1:]
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_finds_the_blobs_in_the_baselines_colours(method):
-    tab = State()
-    a, b = enter(tab, "A", "kmeans"), enter(tab, "B", method)
-    before, after = (rows_by_name(views.run_view(tab.data, e, a, True)) for e in (a, b))
+    settings = Settings()
+    a, b = enter(settings, "A", "kmeans"), enter(settings, "B", method)
+    before, after = (rows_by_name(views.run_view(settings.data, e, a, True)) for e in (a, b))
     assert all(len(before[name] & after[name]) > 60 for name in before)
 
 
 def test_scores_match_the_answer_key():
-    tab, known = State({"data": "four-blobs"}), ANSWERS["four-blobs"]["best_known_by_k"]["2"]
-    card = views.scorecard(tab.data, enter(tab, "A", "kmeans", k=2), True)
+    settings, known = (
+        Settings({"data": "four-blobs"}),
+        ANSWERS["four-blobs"]["best_known_by_k"]["2"],
+    )
+    card = views.scorecard(settings.data, enter(settings, "A", "kmeans", k=2), True)
     names = {"ari": "ARI", "mi": "MI_nats", "ami": "AMI", "nmi": "NMI", "purity": "purity"}
     names |= {"calinski_harabasz": "CH", "davies_bouldin": "DB"}
     assert len(card.scores) == 11
@@ -62,11 +68,13 @@ def test_scores_match_the_answer_key():
 
 
 def test_the_table_stars_the_best_and_explains_what_is_not_defined():
-    tab = State({"data": "four-blobs"})
+    settings = Settings({"data": "four-blobs"})
     entrants = [
-        enter(tab, letter, "kmeans", k=k) for letter, k in zip("ABC", (1, 2, 4), strict=True)
+        enter(settings, letter, "kmeans", k=k) for letter, k in zip("ABC", (1, 2, 4), strict=True)
     ]
-    table = views.score_table([views.scorecard(tab.data, entrant, False) for entrant in entrants])
+    table = views.score_table(
+        [views.scorecard(settings.data, entrant, False) for entrant in entrants]
+    )
     assert table.count("not defined<small>it needs at least two clusters") == 3
     assert "<b>0.705 ★</b>" in table
     assert "<b>0.361 ★</b>" in table
@@ -74,22 +82,22 @@ def test_the_table_stars_the_best_and_explains_what_is_not_defined():
 
 
 def test_the_matrix_holds_each_pairs_ari():
-    tab = State({"data": "moons"})
+    settings = Settings({"data": "moons"})
     methods = {"A": "kmeans", "B": "dbscan", "C": "spectral"}
-    entrants = tuple(enter(tab, *pair) for pair in methods.items())
-    labels = [result_of(tab.data, entrant.run).labels for entrant in entrants]
-    figure = views.agreement_view(tab.data, entrants)
+    entrants = tuple(enter(settings, *pair) for pair in methods.items())
+    labels = [result_of(settings.data, entrant.run).labels for entrant in entrants]
+    figure = views.agreement_view(settings.data, entrants)
     expected = [[adjusted_rand_score(one, other) for one in labels] for other in labels]
     assert np.array(plotted(figure)["data"][0]["z"]) == pytest.approx(np.array(expected))
     assert figure.caption.startswith("B and C agree most")
 
 
 def test_contingency_columns_are_the_scatters_clusters():
-    tab = State({"data": "anisotropic"})
-    a, b = enter(tab, "A", "kmeans", k=5), enter(tab, "B", "dbscan")
-    drawn = plotted(views.contingency_view(tab.data, b, a))
+    settings = Settings({"data": "anisotropic"})
+    a, b = enter(settings, "A", "kmeans", k=5), enter(settings, "B", "dbscan")
+    drawn = plotted(views.contingency_view(settings.data, b, a))
     totals = np.sum(drawn["data"][0]["z"], axis=0).tolist()
-    clusters = rows_by_name(views.run_view(tab.data, b, a, False))
+    clusters = rows_by_name(views.run_view(settings.data, b, a, False))
     sizes = {name.split()[-1].lower(): len(rows) for name, rows in clusters.items()}
     assert dict(zip(drawn["layout"]["xaxis"]["ticktext"], totals, strict=True)) == sizes
 
@@ -97,7 +105,7 @@ def test_contingency_columns_are_the_scatters_clusters():
 def test_compare_and_results_give_one_purity_when_there_is_noise():
     frame = pd.DataFrame({"x": [0.0, 0.1, 5, 5.1, 20, 30, 40, 50], "kind": list("aabbaaab")})
     data = Data.of("noisy", "", Dataset.of(frame, kind="class"), "none", {})
-    entrant = views.entered(data, "A", State().run("dbscan", eps=0.5, min_samples=2))
+    entrant = views.entered(data, "A", Settings().run("dbscan", eps=0.5, min_samples=2))
     assert views.scorecard(data, entrant, True).scores["purity"].value == 7 / 8
     caption = views.contingency_view(data, entrant, None).caption
     assert caption.startswith("87.5%")
@@ -108,7 +116,7 @@ def test_compare_and_results_give_one_purity_when_there_is_noise():
 def test_class_names_stay_text_and_unknown_classes_are_left_out():
     frame = pd.DataFrame({"x": [0.0, 1, 9, 10, 11], "kind": ["<b>", "<b>", "y", "y", None]})
     data = Data.of("tagged", "", Dataset.of(frame, kind="class"), "none", {})
-    entrant = views.entered(data, "A", State().run("kmeans", k=2))
+    entrant = views.entered(data, "A", Settings().run("kmeans", k=2))
     drawn = plotted(views.contingency_view(data, entrant, None))
     assert drawn["layout"]["yaxis"]["ticktext"] == ["&lt;b&gt;", "y"]
     assert np.sum(drawn["data"][0]["z"]) == 4
@@ -116,11 +124,11 @@ def test_class_names_stay_text_and_unknown_classes_are_left_out():
 
 
 def test_a_failed_run_shows_its_reason_and_a_sampled_one_its_sample():
-    tab = State()
-    failed = enter(tab, "A", "affinity", damping=0.5, exemplar_cost=40)
-    assert "did not converge" in views.run_view(tab.data, failed, None, True).caption
-    tab = State({"data": "circles"})
-    sampled = views.run_view(tab.data, enter(tab, "A", "affinity"), None, True)
+    settings = Settings()
+    failed = enter(settings, "A", "affinity", damping=0.5, exemplar_cost=40)
+    assert "did not converge" in views.run_view(settings.data, failed, None, True).caption
+    settings = Settings({"data": "circles"})
+    sampled = views.run_view(settings.data, enter(settings, "A", "affinity"), None, True)
     assert "a sample of 500 rows" in sampled.notes[0]
 
 

@@ -7,8 +7,8 @@ from clustering import read_table
 from clustering.data import projection
 from clustering_ui.features.data import projections as views
 from clustering_ui.features.data.projections import View
-from clustering_ui.session.state import State
-from clustering_ui.session.upload import Upload
+from clustering_ui.settings.settings import Settings
+from clustering_ui.sources.upload import Upload
 from tests.figure_checks import plotted, rows_by_name
 
 HOSTILE = "<b>%{x}$1$"
@@ -19,7 +19,7 @@ def uploaded(text):
 
 
 def test_two_features_are_drawn_in_their_own_units():
-    data = State({"data": "penguins"}).data
+    data = Settings({"data": "penguins"}).data
     figure = plotted(views.scatter(data, View("pair", (3, 0)), False, ""))
     (points,) = figure["data"]
     assert (points["x"][0], points["y"][0]) == (3750, 39.1)
@@ -29,7 +29,7 @@ def test_two_features_are_drawn_in_their_own_units():
 
 
 def test_loadings_and_variance_of_iris():
-    data = State({"data": "iris"}).data
+    data = Settings({"data": "iris"}).data
     loadings, variance = views.loadings(data), views.explained_variance(data)
     first = plotted(loadings)["data"][0]
     assert (first["hovertext"][0], first["x"][0]) == (
@@ -54,7 +54,7 @@ def test_a_tsne_sample_is_stated_and_keeps_its_rows_names_and_classes(monkeypatc
 
 
 def test_found_rows_are_ringed():
-    data = State({"data": "votes"}).data
+    data = Settings({"data": "votes"}).data
     rows = views.rows_matching(data, "dakota")
     assert data.names.iloc[rows].tolist() == ["North Dakota", "South Dakota"]
     points, rings = plotted(views.scatter(data, View("pca"), False, "dakota"))["data"]
@@ -82,7 +82,7 @@ def test_hostile_names_stay_text():
 
 
 def test_a_found_row_is_ringed_even_if_thinning_left_it_out():
-    data = State({"data": "blobs", "n": 20_000}).data
+    data = Settings({"data": "blobs", "n": 20_000}).data
     drawn = rows_by_name(views.scatter(data, View("pair"), False, ""))[""]
     row = min(set(range(data.n_rows)) - drawn)
     rings = plotted(views.scatter(data, View("pair"), False, str(row + 1)))["data"][-1]

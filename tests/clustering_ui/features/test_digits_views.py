@@ -5,14 +5,14 @@ from sklearn.datasets import load_digits
 import clustering
 from clustering.evaluation.naming import name_by_majority
 from clustering_ui.features.digits import analysis as views
-from clustering_ui.features.digits.analysis import Fit
+from clustering_ui.features.digits.analysis import DigitRun
 from clustering_ui.session.data import built_in
 from tests.figure_checks import plotted, rows_by_name
 from tests.known import ANSWERS
 
 KNOWN, DATA = ANSWERS["digits"], built_in("digits", None, None, None)
 PIXELS, TRUTH = load_digits(return_X_y=True)
-LAB, BEST = Fit(10, "lab", 0), Fit(10, "best", 0)
+LAB, BEST = DigitRun(10, "lab", 0), DigitRun(10, "best", 0)
 
 
 def pictures(figure):
@@ -38,7 +38,9 @@ def test_the_story_follows_the_lab():
     assert inertias[1:11] == pytest.approx(KNOWN["lowest_index_ties_inertia_iter_1_10"])
 
 
-@pytest.mark.parametrize("fit", [LAB, Fit(2, "lab", 0), Fit(30, "lab", 1), Fit(7, "spread", 3)])
+@pytest.mark.parametrize(
+    "fit", [LAB, DigitRun(2, "lab", 0), DigitRun(30, "lab", 1), DigitRun(7, "spread", 3)]
+)
 def test_a_story_ends_at_rest_on_the_means(fit):
     last, labels = views.story(DATA, fit, True).frames[-1], views.clusters_of(DATA, fit).labels
     assert "no digit changed" in last.sentence

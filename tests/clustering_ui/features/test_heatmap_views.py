@@ -13,7 +13,7 @@ from tests.figure_checks import own, plotted
 from tests.known import ANSWERS
 
 KNOWN, VOTES = ANSWERS["votes"], built_in("votes", None, None, None)
-USUAL = views.Settings("none", False, "complete", "euclidean", True, False)
+USUAL = views.Arrangement("none", False, "complete", "euclidean", True, False)
 
 
 def view(data, k=2, only=0, **changes):

@@ -7,7 +7,7 @@ import clustering
 from clustering_ui.lessons.catalogue import LESSONS, STEPS
 from clustering_ui.lessons.marking import Attempt, mark
 from clustering_ui.lessons.samples import SAMPLES
-from clustering_ui.settings.drawing import GRID, Drawing
+from clustering_ui.sources.drawing import GRID, Drawing
 
 ISLANDS = SAMPLES["two-islands"].drawing
 
@@ -69,7 +69,7 @@ PLAYS = {
 
 def play(name, changes):
     step = STEPS[f"challenges/{name}"]
-    return mark(Attempt(step.recipe, "", tuple((step.query | changes).items())))
+    return mark(Attempt(step.key, "", tuple((step.query | changes).items())))
 
 
 @pytest.mark.parametrize("name", [step.id for step in LESSONS["challenges"].steps])

@@ -3,8 +3,8 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from clustering_ui.features.pages import PAGES
 from clustering_ui.lessons.catalogue import STEPS
-from clustering_ui.lessons.moving import script_of
 from clustering_ui.widgets import mount, panel
 from tests.browser import ROOT
 
@@ -12,11 +12,13 @@ from tests.browser import ROOT
 def pinned_page(script, path):
     import runpy
 
+    from clustering_ui.features.pages import PAGES
     from clustering_ui.lessons.task_panel import pin_task
-    from clustering_ui.session import state
+    from clustering_ui.session.address import read_address
+    from clustering_ui.session.tab import current_tab
     from clustering_ui.widgets.panel import scope
 
-    state.current().read_url(path)
+    read_address(current_tab(), path, PAGES[path].data)
     with scope("page"):
         pin_task(path)
         runpy.run_path(script)
@@ -32,12 +34,12 @@ def show(monkeypatch):
     def run(path, query):
         # Each AppTest has its own registry of components.
         mount._component.cache_clear()
-        arguments = str(ROOT / script_of(path)), path
+        arguments = str(ROOT / PAGES[path].script), path
         app = AppTest.from_function(pinned_page, args=arguments, default_timeout=150)
         app.query_params.update(query)
         app.run()
         assert [alert.value for alert in (*app.exception, *app.error, *app.warning)] == []
-        assert app.session_state["state"].notices == []
+        assert app.session_state["tab"].notices == []
         return app
 
     return run

@@ -9,13 +9,13 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from clustering import InputError
+from clustering_ui.features.pages import PAGES
 from clustering_ui.lessons.catalogue import CONTENT, LESSONS, STEPS, read_lesson
 from clustering_ui.lessons.goals import GOALS
 from clustering_ui.lessons.marking import Attempt, answer_text, compute, explanation, mark, readings
 from clustering_ui.lessons.questions import QUESTIONS
-from clustering_ui.parameters import PARAMETERS
 from clustering_ui.settings.links import read_query
-from clustering_ui.shell.navigation import PAGES
+from clustering_ui.settings.table import PARAMETERS
 from tests.known import ANSWERS
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -87,7 +87,7 @@ def test_a_step_has_a_clean_link_and_a_complete_explanation(name):
     assert notices == []
     assert values.keys() == step.query.keys()
     assert values.get("hide", set()) <= PARAMETERS.keys()
-    assert step.page in [path for group in PAGES.values() for _, path, _ in group]
+    assert step.page in list(PAGES)
     assert step.hints
     assert step.goal in GOALS or step.predict
     assert "{{" not in explanation(step)
@@ -168,7 +168,7 @@ def test_the_docs_map_every_step_to_its_link():
         query = dict(parse_qsl(urlsplit(link).query))
         listed[f"{query['lesson']}/{query['task']}"] = exercise, title, page
     shipped = [step for step in STEPS.values() if step.lesson in (*EXERCISES, "challenges")]
-    assert listed == {s.recipe: (str(s.exercise or ""), s.title, f"/{s.page}") for s in shipped}
+    assert listed == {s.key: (str(s.exercise or ""), s.title, f"/{s.page}") for s in shipped}
 
 
 def test_the_guide_names_every_question_and_goal_and_its_example_works(tmp_path):

@@ -45,34 +45,32 @@ def test_what_is_no_record_is_dropped(text):
 def test_a_change_outlives_reports_until_the_browser_has_saved_it():
     progress = Progress()
     progress.update(SECOND, hints=1)
-    progress.hear(
-        {"entries": {FIRST.recipe: SOLVED.write(), "lab9/x": SOLVED.write()}, "saved": []}
-    )
+    progress.hear({"entries": {FIRST.key: SOLVED.write(), "lab9/x": SOLVED.write()}, "saved": []})
     assert (progress[FIRST], progress[SECOND]) == (SOLVED, Record("started", hints=1))
-    assert list(progress.stored) == [FIRST.recipe]
+    assert list(progress.stored) == [FIRST.key]
     assert progress.resume(LAB) is SECOND
 
     # Saved, and then erased by another tab.
-    progress.hear({"entries": {}, "saved": [progress.unsaved[SECOND.recipe][0]]})
+    progress.hear({"entries": {}, "saved": [progress.unsaved[SECOND.key][0]]})
     assert not progress.has_started(LAB)
 
 
 def test_a_click_before_the_browser_has_reported_erases_nothing():
     progress = Progress()
     progress.update(FIRST, hints=1)
-    progress.hear({"entries": {FIRST.recipe: SOLVED.write()}, "saved": []})
+    progress.hear({"entries": {FIRST.key: SOLVED.write()}, "saved": []})
     assert (progress[FIRST], progress.unsaved) == (SOLVED, {})
 
 
 def test_starting_again_erases_one_lesson_only():
     other = LESSONS["lab2"]
-    progress = Progress({FIRST.recipe: SOLVED, other.steps[0].recipe: SOLVED})
+    progress = Progress({FIRST.key: SOLVED, other.steps[0].key: SOLVED})
     progress.forget(LAB)
     assert (progress.n_done(LAB), progress.n_done(other)) == (0, 1)
 
 
 def test_the_hand_in_lists_started_lessons_and_escapes_what_was_typed():
-    text = hand_in(Progress({FIRST.recipe: SOLVED, SECOND.recipe: Record("shown")}), "<i>Ann")
+    text = hand_in(Progress({FIRST.key: SOLVED, SECOND.key: Record("shown")}), "<i>Ann")
     assert "hand-in: &lt;i&gt;Ann" in text
     assert "a &lt;guess&gt;" in text
     assert '<a href="http://localhost:8501/kmeans?k=4&amp;v=1">' in text

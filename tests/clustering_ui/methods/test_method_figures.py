@@ -22,7 +22,7 @@ from clustering_ui.figures.scatter import scatter
 from clustering_ui.methods import views
 from clustering_ui.methods.fits import result_of
 from clustering_ui.session.data import Data
-from clustering_ui.session.state import State
+from clustering_ui.settings.settings import Settings
 from tests.figure_checks import plotted, rows_by_name
 from tests.known import ANSWERS, CASES
 
@@ -42,16 +42,16 @@ def data_of(frame, **roles):
     return Data.of(frame.to_csv(), "Test", Dataset.of(frame, **roles), "none", {})
 
 
-def tab_on(name, **values):
+def settings_on(name, **values):
     if name in CATALOGUE:
-        return State({"data": name, **values})
+        return Settings({"data": name, **values})
     data = data_of(AWKWARD[name])
-    return type("Tab", (State,), {"_data": lambda _: data})(values)
+    return type("OnOwnData", (Settings,), {"data": data})(values)
 
 
-def setup_of(tab):
+def setup_of(settings):
     slugs = ("k", "init", "centers", "metric", "n_init", "max_iter", "tol", "fit_seed")
-    return lloyd.Setup(*(tab[slug] for slug in slugs))
+    return lloyd.Setup(*(settings[slug] for slug in slugs))
 
 
 def drawn_labels(figure, n_rows):
@@ -70,9 +70,11 @@ def assert_shows(figure, labels):
 
 @pytest.mark.parametrize("name", [*CATALOGUE, *AWKWARD])
 def test_each_story_ends_at_its_fit_and_every_figure_is_valid(name):
-    tab = tab_on(name)
-    data, setup = tab.data, setup_of(tab)
-    runs = {method: tab.run(method) for method in ("kmeans", "dbscan", "hierarchical", "mixture")}
+    settings = settings_on(name)
+    data, setup = settings.data, setup_of(settings)
+    runs = {
+        method: settings.run(method) for method in ("kmeans", "dbscan", "hierarchical", "mixture")
+    }
     for run in runs.values():
         assert_shows(views.run_scatter(data, run, True), result_of(data, run).labels)
 
@@ -101,8 +103,8 @@ def test_each_story_ends_at_its_fit_and_every_figure_is_valid(name):
         views.silhouette_view(data, runs["kmeans"]),
         views.dendrogram_view(data, runs["hierarchical"]),
         density_scales.knee_view(data, runs["dbscan"])[0],
-        density_scales.eps_curves(data, tab["min_samples"]),
-        *density_scales.hdbscan_views(data, tab.run("hdbscan"), True),
+        density_scales.eps_curves(data, settings["min_samples"]),
+        *density_scales.hdbscan_views(data, settings.run("hdbscan"), True),
         mixture_models.new_points_view(data, runs["mixture"], 50),
         kmeans_experiments.restart_grid(data, setup),
         *kmeans_experiments.prediction(data, setup, 200),
@@ -124,46 +126,49 @@ def test_each_story_ends_at_its_fit_and_every_figure_is_valid(name):
     "slug", [s for s in CATALOGUE if s not in ("uniform", "mixture-1d", "votes")]
 )
 def test_every_set_opens_on_an_eps_that_finds_clusters(slug):
-    tab = tab_on(slug)
-    result = result_of(tab.data, tab.run("dbscan"))
-    assert 2 <= len(result.sizes) <= 2 * tab["k"] + 1
+    settings = settings_on(slug)
+    result = result_of(settings.data, settings.run("dbscan"))
+    assert 2 <= len(result.sizes) <= 2 * settings["k"] + 1
     assert (result.labels == -1).mean() < 0.4
     if slug in ("moons", "circles", "spirals"):
-        assert views.run_scatter(tab.data, tab.run("dbscan"), True).caption.endswith("ARI 1.00")
+        assert views.run_scatter(settings.data, settings.run("dbscan"), True).caption.endswith(
+            "ARI 1.00"
+        )
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
 def test_k_means_plus_plus_is_shown_choosing_under_every_metric(metric):
-    tab = tab_on("blobs", init="k-means++", metric=metric)
-    frames = lloyd.story(tab.data, setup_of(tab)).frames
+    settings = settings_on("blobs", init="k-means++", metric=metric)
+    frames = lloyd.story(settings.data, setup_of(settings)).frames
     assert [len(plotted(frame.figures[0])["data"][-1]["x"]) for frame in frames[:4]] == [1, 2, 3, 4]
     assert len(plotted(frames[-1].figures[0])["layout"]["shapes"]) == 2
 
 
 def test_k_may_be_the_number_of_points():
-    tab = tab_on("four-blobs", k=500)
-    assert "J = 0" in lloyd.story(tab.data, setup_of(tab)).frames[-1].sentence
+    settings = settings_on("four-blobs", k=500)
+    assert "J = 0" in lloyd.story(settings.data, setup_of(settings)).frames[-1].sentence
 
 
 def test_more_starts_free_a_stuck_run():
     endings = []
     for n_init in (1, 5):
-        tab = tab_on("blobs", fit_seed=4, n_init=n_init)
-        endings.append(lloyd.story(tab.data, setup_of(tab)).frames[-1].sentence)
+        settings = settings_on("blobs", fit_seed=4, n_init=n_init)
+        endings.append(lloyd.story(settings.data, setup_of(settings)).frames[-1].sentence)
     assert "is stuck" in endings[0]
     assert "reaches the best fit" in endings[1]
 
 
 def test_the_queue_story_shows_noise_turning_border():
-    tab = tab_on("blobs")
+    settings = settings_on("blobs")
     assert any(
-        "turned border" in f.sentence for f in queue.story(tab.data, tab.run("dbscan")).frames
+        "turned border" in f.sentence
+        for f in queue.story(settings.data, settings.run("dbscan")).frames
     )
 
 
 def test_the_merge_table_of_gauss20():
-    tab, key = tab_on("gauss20"), ANSWERS["gauss20"]
-    table = merges.merge_table(tab.data, tab.run("hierarchical", n_clusters=1))
+    settings, key = settings_on("gauss20"), ANSWERS["gauss20"]
+    table = merges.merge_table(settings.data, settings.run("hierarchical", n_clusters=1))
     assert table[["first", "second"]].to_numpy().tolist() == key["complete_linkage_merges"]
     assert table["height"].tolist() == pytest.approx(key["complete_linkage_heights"], abs=1e-6)
 
@@ -171,13 +176,13 @@ def test_the_merge_table_of_gauss20():
 def test_equal_rows_each_get_their_own_tick_and_names_stay_text():
     frame = pd.read_csv(CASES / "dendrogram_duplicates.csv").replace("a", "<b>%{x}")
     data = data_of(frame, name="name")
-    ticks = plotted(views.dendrogram_view(data, State().run("hierarchical")))["layout"]["xaxis"]
+    ticks = plotted(views.dendrogram_view(data, Settings().run("hierarchical")))["layout"]["xaxis"]
     assert len(set(ticks["tickvals"])) == 7
     assert sorted(ticks["ticktext"]) == ["&lt;b&gt;&#37;{x}", *"bcdefg"]
 
 
 def test_thinning_keeps_a_small_cluster_and_says_so():
-    data = State({"n": 100_000}).data
+    data = Settings({"n": 100_000}).data
     labels = (np.arange(100_000) >= 99_997).astype(np.int64)
     figure = scatter(data, labels)
     assert rows_by_name(figure)["Cluster 2"] == {99_997, 99_998, 99_999}

@@ -1,28 +1,27 @@
 """Links that teachers have handed out. Add to them, but never edit one to make it pass."""
 
 from collections import Counter
-from dataclasses import fields
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from clustering_ui.features.kmeans import steps as lloyd
+from clustering_ui.features.pages import PAGES
 from clustering_ui.methods.fits import result_of
-from clustering_ui.session.state import State
-from clustering_ui.shell.navigation import PAGES
+from clustering_ui.settings.links import read_query
+from clustering_ui.settings.settings import Settings
 
 # A square of four points at the origin, a pair near (100, 100), and one at (50, 400).
 SEVEN = "data=drawing&points=0~0~4096~AAAAAAACACAAACACBkBkBkBmAyGQ"
 
 
 def opened(link):
-    address, tab = urlsplit(link), State()
-    assert address.path[1:] in [path for members in PAGES.values() for _, path, _ in members]
+    address = urlsplit(link)
     query = dict(parse_qsl(address.query))
-    tab.open(query)
-    assert tab.notices == []
-    assert tab.values.keys() == query.keys() - {"v"}
-    return tab
+    chosen, notices = read_query(query)
+    assert notices == []
+    assert chosen.keys() == query.keys() - {"v"}
+    return Settings(chosen, default_data=PAGES[address.path[1:]].data)
 
 
 @pytest.mark.parametrize(
@@ -45,24 +44,28 @@ def opened(link):
     ],
 )
 def test_a_link_gives_its_clusters(link, method, sizes, n_noise):
-    tab = opened(link)
-    counts = Counter(result_of(tab.data, tab.run(method)).labels.tolist())
+    settings = opened(link)
+    counts = Counter(result_of(settings.data, settings.run(method)).labels.tolist())
     assert counts.pop(-1, 0) == n_noise
     assert sorted(counts.values()) == sizes
 
 
 def test_a_link_draws_the_same_sample():
-    tab = opened("/?v=1&data=blobs&n=300&noise=0.6&seed=0")
-    assert tab.data.values[0] == pytest.approx([0.8369, 2.1364], abs=1e-4)
+    settings = opened("/?v=1&data=blobs&n=300&noise=0.6&seed=0")
+    assert settings.data.values[0] == pytest.approx([0.8369, 2.1364], abs=1e-4)
 
 
 def test_a_lesson_in_a_link():
-    tab = opened(
+    settings = opened(
         "/kmeans?v=1&centers=0_0~50_400&classes=0&hide=classes.k&init=hand&k=2"
         f"&prompt=Is+this+the+best%3F&step=1&{SEVEN}"
     )
-    assert (tab["prompt"], tab["step"], tab.shows_truth) == ("Is this the best?", 1, False)
-    assert not tab.offers("k")
-    setup = lloyd.Setup(*(tab[field.name] for field in fields(lloyd.Setup)))
-    centers = lloyd.history_of(tab.data, setup)[0].fit.centers
+    assert (settings["prompt"], settings["step"], settings.shows_truth) == (
+        "Is this the best?",
+        1,
+        False,
+    )
+    assert "k" in settings.hidden
+    setup = lloyd.Setup.of(settings)
+    centers = lloyd.history_of(settings.data, setup)[0].fit.centers
     assert centers.ravel() == pytest.approx([204 / 6, 206 / 6, 50, 400])

@@ -4,16 +4,16 @@ import string
 import numpy as np
 import pytest
 
-from clustering_ui.parameters import PARAMETERS
-from clustering_ui.session.state import State
-from clustering_ui.settings.drawing import MOST_POINTS, Drawing
-from clustering_ui.settings.kinds import Choice, Number, round_span
 from clustering_ui.settings.links import read_query, write_query
+from clustering_ui.settings.parameter import Choice, Number, round_span
+from clustering_ui.settings.settings import Settings
+from clustering_ui.settings.table import PARAMETERS
+from clustering_ui.sources.drawing import MOST_POINTS, Drawing
 
 
 def test_every_default_limit_and_option_survives_a_link():
     for slug, row in PARAMETERS.items():
-        values = [] if row.default is None else [row.default]
+        values = [] if row.default is None or callable(row.default) else [row.default]
         values += [row.low, row.high] if isinstance(row, Number) else []
         values += list(row.options) if isinstance(row, Choice) else []
         for value in values:
@@ -22,11 +22,11 @@ def test_every_default_limit_and_option_survives_a_link():
 
 @pytest.mark.parametrize("text", ["", "x", "nan", "inf", "-1", "0", "2.5", "1e99"])
 def test_a_bad_value_falls_back_with_a_notice(text):
-    tab = State()
-    tab.open({"k": text, "eps": "0.4", "utm_source": "mail"})
-    assert (tab["k"], tab["eps"]) == (4, 0.4)
-    assert len(tab.notices) == 1
-    assert "whole number" in tab.notices[0]
+    chosen, notices = read_query({"k": text, "eps": "0.4", "utm_source": "mail"})
+    settings = Settings(chosen)
+    assert (settings["k"], settings["eps"]) == (4, 0.4)
+    assert len(notices) == 1
+    assert "whole number" in notices[0]
 
 
 def test_any_text_is_read_or_refused():
@@ -51,19 +51,6 @@ def test_any_text_is_read_or_refused():
             values, notices = read_query({slug: text})
             assert len(values) + len(notices) == 1
             assert read_query(write_query(values))[1] == []
-
-
-def test_choosing_other_data_opens_on_their_own_settings():
-    tab = State({"k": 9, "n": 50, "classes": True})
-    tab["data"] = "moons"
-    assert (tab["k"], tab["n"], tab["eps"], tab["classes"]) == (2, 500, 0.15, True)
-
-
-def test_a_link_to_an_upload_asks_for_the_file():
-    tab = State()
-    tab.open({"data": "upload"})
-    assert tab["data"] == "blobs"
-    assert "Upload it again" in tab.notices[0]
 
 
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e9])

@@ -1,8 +1,8 @@
-"""The kinds of parameter. Each knows how to check a value and how to write it in a link."""
+"""The types of parameter. Each knows how to check a value and how to write it in a link."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
 from clustering_ui.session.data import Data
@@ -19,15 +19,22 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Parameter:
-    """`default` gives way to the data's own opening value, if they have one.
-
-    A parameter that is `per_data` goes back to its default when another data set is chosen.
-    """
+    """One row of the table of parameters."""
 
     label: str
     help: str
+    # A value, which gives way to the data's own opening value, or a function of the settings.
     default: Any
+    # Whether it goes back to its default when another data set is chosen.
     per_data: bool = True
+    _: KW_ONLY
+    # A value `in_units` of the features is forgotten when a setting `changes_units`.
+    in_units: bool = False
+    changes_units: bool = False
+    # Other settings that a new choice of this one sends back to their defaults.
+    resets: tuple[str, ...] = ()
+    # Other controls that could change this setting, and so are hidden with it.
+    hides: tuple[str, ...] = ()
 
     def parse(self, text: str) -> Any:
         """The value that `text` stands for. A ValueError says what was expected instead."""
@@ -67,6 +74,8 @@ class Choice(Parameter):
 
     options: Mapping[str, str]
     buttons: bool = False
+    # The options that the other settings leave open. The first stands in for any that they do not.
+    allowed: Callable[[Any], Iterable[str]] | None = None
 
     def parse(self, text: str) -> str:
         if text not in self.options:

@@ -1,0 +1,1 @@
+"""Where data come from: the catalogue, a drawing or an upload."""

@@ -1,0 +1,60 @@
+// Makes every button and link wait for what was typed before it. A box reports its text only as it
+// loses the focus, so a click straight after typing would act on the page as it was before.
+
+import { answered, busy } from "./gestures.js";
+
+// These act in the browser, on values that the server drew into the page.
+const DRAWN_AHEAD = ".stDownloadButton button, .stPageLink a, .lab-copy :is(button, a)";
+// These ask the server, which hears Streamlit's own boxes with them, but not a waiting gesture.
+const ASK_SERVER = ".stButton button, .stFormSubmitButton button, [data-testid=stTopNavLink]";
+
+let mayHaveChanged = false;
+let replaying = false;
+let refresh;
+
+/** `send` is the page's own: the server answers it by drawing the whole page again. */
+export const refreshWith = (send) => (refresh = () => send({ type: "refresh" }));
+
+for (const name of ["pointerdown", "keydown", "input"]) {
+  addEventListener(name, ({ target }) => {
+    mayHaveChanged ||= !target.closest?.(DRAWN_AHEAD);
+  }, { capture: true });
+}
+
+const nextTurn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+function reportTyping() {
+  if (document.activeElement?.matches("input, textarea")) document.activeElement.blur();
+}
+
+/** Holds an event back, and calls `replay` once the server has answered all that came before. */
+async function hold(event, replay, { redraw }) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  reportTyping();
+  await nextTurn();
+  if (redraw) {
+    mayHaveChanged = false;
+    refresh();
+  }
+  while (busy()) await answered();
+  await nextTurn();
+  replaying = true;
+  replay();
+  replaying = false;
+}
+
+addEventListener("click", (event) => {
+  const action = event.target.closest?.(`${DRAWN_AHEAD}, ${ASK_SERVER}`);
+  if (!action || !refresh || replaying || event.ctrlKey || event.metaKey) return;
+  const redraw = mayHaveChanged && action.matches(DRAWN_AHEAD);
+  if (redraw || busy()) hold(event, () => action.click(), { redraw });
+}, { capture: true });
+
+// Escape closes a dialog or a popover, and would take a box away before it had reported.
+addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (key !== "Escape" || replaying || !target.matches?.("textarea")) return;
+  const replay = () => target.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  hold(event, replay, { redraw: false });
+}, { capture: true });

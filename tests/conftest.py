@@ -1,0 +1,7 @@
+# Pages and lessons declare their own parameters, and any test may read a link that holds them.
+import clustering_ui.lessons  # noqa: F401
+
+
+def pytest_addoption(parser):
+    about = "give every browser test 80 ms of round trip"
+    parser.addoption("--slow-network", action="store_true", help=about)
