@@ -1,7 +1,7 @@
 """The built-in data sets, with the settings that each opens on."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
@@ -13,7 +13,7 @@ from sklearn.datasets import load_digits, load_iris, load_wine
 
 from clustering.data import recipes
 from clustering.data.columns.kinds import Role
-from clustering.data.dataset import Dataset
+from clustering.data.dataset import Dataset, as_dataset
 from clustering.validation import one_of, positive_number, whole_number
 
 FILES = Path(__file__).parent / "files"
@@ -42,6 +42,11 @@ class Entry:
 
 def _file(name: str, roles: Mapping[str, Role]) -> Dataset:
     return Dataset.of(pd.read_csv(FILES / f"{name}.csv"), **roles)
+
+
+def _file_with_kinds(name: str, roles: Mapping[str, Role]) -> Dataset:
+    plain = _file(name, roles)
+    return replace(plain, kinds=as_dataset(plain.frame).kinds)
 
 
 def _bundled(load: Callable[..., Any], class_column: str) -> Dataset:
@@ -179,6 +184,22 @@ CATALOGUE = {
         partial(_bundled, load_digits, "digit"),
         {"k": 10, "eps": 21.5, "min_samples": 5},
         "E. Alpaydin and C. Kaynak (1998), via the UCI repository; scikit-learn's copy.",
+    ),
+    "customers": Entry(
+        "Customers",
+        "Three groups of shoppers, with amounts, categories, a rating in words and some gaps.",
+        partial(_file_with_kinds, "customers", {"customer": "name", "segment": "class"}),
+        {"k": 3},
+        "Simulated for Clustering Lab. The people are not real.",
+        "auto",
+    ),
+    "places": Entry(
+        "Places",
+        "The cities and islands that give their names to the world's time zones.",
+        partial(_file_with_kinds, "places", {"place": "name", "area": "class"}),
+        {"k": 6},
+        "The IANA time zone database (zone.tab), without the polar stations. Public domain.",
+        "auto",
     ),
 }
 

@@ -1,5 +1,6 @@
 """The kind of a column of numbers, from its values in rising order and its name."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -24,7 +25,9 @@ CONSTANT = ColumnKind("number", "The same in every row.", varies=False)
 ZERO_ONE = ColumnKind("yes_no", "Only 0 and 1.")
 
 
-def kind_of_numbers(values: Floats, said: frozenset[Hint], n_rows: int) -> ColumnKind:
+def kind_of_numbers(
+    values: Floats, said: frozenset[Hint], n_rows: int, known_codes: Collection[float] = ()
+) -> ColumnKind:
     """`values` has no gaps. `said` is what the name suggests."""
     low, high = values[0], values[-1]
     if "date" in said or ("event" in said and EXCEL_DAYS[0] <= low <= high <= EXCEL_DAYS[1]):
@@ -33,11 +36,11 @@ def kind_of_numbers(values: Floats, said: frozenset[Hint], n_rows: int) -> Colum
         return ColumnKind("yes_no", "A tick box: 1 or blank.", order=("", "1"))
     if low == high:
         return CONSTANT
-    if "id" in said and is_whole(values):
-        few = count_distinct(values) <= min(MOST_LEVELS, len(values) / 5)
-        if not (few and "category" in said):
-            return ColumnKind("identifier", "Its name says that these numbers are labels.")
-    codes = tails.missing_codes(values)
+    # "phone" may be a yes/no question, and "region code" a category.
+    few = min(MOST_LEVELS if "category" in said else 2, len(values) / 5)
+    if "id" in said and is_whole(values) and count_distinct(values) > few:
+        return ColumnKind("identifier", "Its name says that these numbers are labels.")
+    codes = tails.missing_codes(values, known_codes)
     if not codes:
         return _kind_without_codes(values, said)
     return replace(_kind_without_codes(values[~np.isin(values, codes)], said), codes=codes)

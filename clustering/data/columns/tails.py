@@ -4,16 +4,17 @@ Every function takes a column's values in rising order, without gaps.
 """
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Integers
 
 # Fewer values than this say too little about their distribution.
 FEWEST_VALUES = 20
 # Surveys and loggers write numbers such as 77, 98, 999, -9 and -200 where there is no value.
-_CODE = re.compile(r"[89]|-?(?:6{2,}|7{2,}|8{2,}|9+[6-9](?:\.9+)?)|-[1-9]0*")
-MOST_CODES = 5
+_CODE = re.compile(r"[89]|-?(?:6{2,4}|7{2,5}|8{2,5}|9+[6-9](?:\.9+)?)|-[1-9]0*")
+MOST_CODES, FEWEST_REPEATS = 5, 3
 # At most this share of a column can be wild, or else MOST_WILD_CELLS.
 WILD_SHARE, MOST_WILD_CELLS = 0.02, 3
 # This many far cells that lie close together are a small cluster.
@@ -21,13 +22,18 @@ SMALLEST_GROUP = 5
 LONG_TAIL_SKEW = 1.0
 # Over a narrower range than this, from the 5th to the 95th percentile, logarithms change little.
 LONG_TAIL_RATIO = 4.0
+LOG_NORMAL_GAIN = 0.25  # in log-likelihood for each value
 
 
-def missing_codes(values: Floats) -> tuple[float, ...]:
-    """The values at either end that look like codes and stand apart from the rest."""
+def missing_codes(values: Floats, known: Collection[float] = ()) -> tuple[float, ...]:
+    """The values at either end that look like codes and stand apart from the rest.
+
+    Codes that are `known` from other columns need not repeat.
+    """
     if not (_is_code(values[0]) or _is_code(values[-1])):
         return ()
     distinct, counts = np.unique(values, return_counts=True)
+    counts = np.where(np.isin(distinct, list(known)), np.maximum(counts, FEWEST_REPEATS), counts)
     most_low, most_high = _run_of_codes(distinct), _run_of_codes(distinct[::-1])
     # Each end is judged without the other end's codes, which would stretch the range.
     others = slice(None, len(distinct) - most_high if distinct[-1] > 9 else None)
@@ -50,17 +56,20 @@ def _run_of_codes(distinct: Floats) -> int:
     return next((place for place, value in enumerate(ends) if not _is_code(value)), len(ends))
 
 
-def _codes_apart(distinct: Floats, counts: np.ndarray, most: int, possible: bool) -> int:
+def _codes_apart(distinct: Floats, counts: Integers, most: int, possible: bool) -> int:
     """How many of the `most` highest values are cut off from those below."""
     for n_codes in range(min(most, len(distinct) - 2) if possible else 0, 0, -1):
         rest, code = distinct[:-n_codes], distinct[-n_codes]
         gap, extent, steps = code - rest[-1], rest[-1] - rest[0], np.diff(rest)
         n_cells, n_last = counts[-n_codes:].sum(), counts[-n_codes - 1]
-        if counts.sum() - n_cells < 3 or (0 < code < 10 and (steps != 1).any()):
+        follows_scale = (steps == 1).all() or (len(rest) > 3 and np.isin(steps, (1, 2)).all())
+        if counts.sum() - n_cells < 3 or (0 < code < 10 and not follows_scale):
             continue
         # A real tail thins out. Codes pile up, or follow a scale that ends abruptly.
         abrupt = counts[-n_codes:].max() > 2 * n_last or n_last > counts.sum() / 20
-        if gap > 2 * extent or (n_cells >= 3 and abrupt and gap > max(steps.max(), extent / 10)):
+        if gap > 2 * extent or (
+            n_cells >= FEWEST_REPEATS and abrupt and gap > max(steps.max(), extent / 10)
+        ):
             return n_codes
     return 0
 
@@ -95,10 +104,18 @@ def has_long_tail(values: Floats) -> bool:
     if len(values) < FEWEST_VALUES or values[0] < 0:
         return False
     spaced = _evenly_spaced(values)
-    low, high = spaced[len(spaced) // 20], spaced[-1 - len(spaced) // 20]
-    if high <= LONG_TAIL_RATIO * low or (skew := _skew(spaced)) < LONG_TAIL_SKEW:
+    low, upper, high = spaced[[len(spaced) // 20, 17 * len(spaced) // 20, -1 - len(spaced) // 20]]
+    if high <= LONG_TAIL_RATIO * low:
         return False
-    return abs(_skew(np.log(spaced + log_shift(values)))) < 0.75 * skew
+    skew = _skew(spaced)
+    if skew >= LONG_TAIL_SKEW:
+        return abs(_skew(np.log(spaced + log_shift(values)))) < 0.75 * skew
+    # Groups of very different sizes may lean less. Their largest values are still the most
+    # scattered, and a log-normal curve fits them far better than a normal one.
+    if values[0] == 0 or high - upper < (high - low) / 8:
+        return False
+    logs = np.log(spaced)
+    return bool(np.log(spaced.std() / logs.std()) - logs.mean() > LOG_NORMAL_GAIN)
 
 
 def log_shift(values: Floats) -> float:
@@ -107,7 +124,8 @@ def log_shift(values: Floats) -> float:
     above = values[np.searchsorted(values, floor, side="right") :] - floor
     if len(above) == 0:
         return 1.0 - floor
-    small = float(above[len(above) // 10])
+    # The more zeros there are, the nearer they must stay, or they would be a cluster by themselves.
+    small = float(above[int(len(above) * max(0.1, 1 - len(above) / len(values)))])
     if values[0] <= 0:
         return max(small, float(np.spacing(-floor))) - floor
     return small if _skew(np.log(_evenly_spaced(values))) < -0.5 else 0.0

@@ -67,11 +67,11 @@ def kind_of_words(column: pd.Series, said: frozenset[Hint]) -> ColumnKind:
         return ColumnKind("scale", "The answers run from low to high.", order=order)
     if sum(n for n in list(counts.values())[:MOST_LEVELS] if n > 1) < len(filled) / 2:
         return _unrepeated(filled)
-    if "id" in said and "category" not in said:
-        return ColumnKind("identifier", "Its name says that these are labels.")
     if len(counts) == 2:
         order = in_order(list(counts)) or tuple(sorted(counts))
         return ColumnKind("yes_no", "Only two answers.", order=order)
+    if "id" in said and "category" not in said:
+        return ColumnKind("identifier", "Its name says that these are labels.")
     return ColumnKind("category", f"{len(counts):,} answers that repeat, in no known order.")
 
 

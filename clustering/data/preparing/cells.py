@@ -7,7 +7,7 @@ import pandas as pd
 
 from clustering.arrays import Floats
 from clustering.data.columns import tails
-from clustering.data.columns.kinds import MEASURES, MOST_LEVELS, UNORDERED, ColumnKind
+from clustering.data.columns.kinds import COORDINATES, MEASURES, MOST_LEVELS, UNORDERED, ColumnKind
 from clustering.data.columns.words import count_answers
 from clustering.data.preparing import steps
 from clustering.data.preparing.preparation import Step
@@ -107,7 +107,7 @@ def fit_shaping(numbers: Floats, kinds: list[ColumnKind], scaling: str) -> tuple
 def _transform(kind: ColumnKind, scaling: str) -> str:
     if kind.kind in MEASURES and kind.transform != "auto":
         return kind.transform
-    if scaling == "log" and kind.kind != "angle" and takes_scaling(kind):
+    if scaling == "log" and kind.kind not in ("angle", *COORDINATES) and takes_scaling(kind):
         return "log"
     return "log" if scaling == "auto" and kind.kind == "amount" else "none"
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clustering.arrays import Floats, Mask
+from clustering.data.columns.judging import share_bounds
 from clustering.data.columns.kinds import COORDINATES, MEASURES, ColumnKind
 from clustering.data.preparing.cells import takes_scaling
 
@@ -10,7 +11,7 @@ from clustering.data.preparing.cells import takes_scaling
 SAME_UNITS_RATIO = 1.5
 KM_PER_DEGREE = 111.195
 # A feature's whole range counts for at most this many spreads.
-WIDEST_RANGE = 6.0
+WIDEST_RANGE = 5.0
 
 
 class Summary:
@@ -68,19 +69,14 @@ def _spreads_agree(summary: Summary) -> bool:
     return not (spreads.size and spreads.max() > SAME_UNITS_RATIO * spreads.min())
 
 
-def _share_bounds(summary: Summary) -> bool:
-    """Whether most features run between the same two ends, as pixels or ratings do."""
-    spanning = (summary.low == summary.low.min()) & (summary.high == summary.high.max())
-    return bool(2 * spanning.sum() > len(spanning))
-
-
 def _by_kind(
     summary: Summary, kinds: np.ndarray, numeric: Mask, reshaped: bool
 ) -> tuple[str, Floats, Floats]:
     measures, places = np.isin(kinds, (*MEASURES, "date")), np.isin(kinds, COORDINATES)
     centers, spreads = np.zeros(len(kinds)), np.ones(len(kinds))
     as_they_are = numeric.all() and measures.any() and not places.any() and not reshaped
-    if as_they_are and (_spreads_agree(summary) or _share_bounds(summary)):
+    ends = np.column_stack([summary.low, summary.high])
+    if as_they_are and (_spreads_agree(summary) or share_bounds(ends)):
         return "none", centers, spreads
 
     # Otherwise a column that is nearly always one value would be blown up, as a flag would.
