@@ -28,3 +28,5 @@ from .methods.mixture import Components as Components
 from .methods.mixture import gaussian_mixture as gaussian_mixture
 from .methods.mixture import mixture_steps as mixture_steps
 from .methods.mixture import select_mixture as select_mixture
+from .model import Model as Model
+from .model import fit as fit

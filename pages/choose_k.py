@@ -4,6 +4,7 @@ import streamlit as st
 
 from clustering.evaluation.criteria import STAGES, Criterion
 from clustering.evaluation.scores import SCORES
+from clustering.methods.registry import METHODS
 from clustering_ui.features.choose_k import analysis as views
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.overlays import rule
@@ -14,7 +15,7 @@ from clustering_ui.settings.parameter import Span
 from clustering_ui.text import duration, for_markdown
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import accept, control
+from clustering_ui.widgets.controls import accept, control, own_metric_control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.mount import Gesture
 from clustering_ui.widgets.panel import job, panel
@@ -155,8 +156,9 @@ def judge() -> None:
         method = control("sweep", width=390)
         control("k_max")
         belongs_to(method)
-        if method == "hierarchical":
+        if "linkage" in METHODS[method].parameters:
             control("linkage", width=200)
+        own_metric_control(method, width=200)
         with st.popover("How the verdict is decided", type="tertiary"):
             st.markdown(RULE)
     sweep = job(views.swept, tab.settings.data, views.Plan.of(tab.settings))

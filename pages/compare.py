@@ -2,24 +2,25 @@
 
 import streamlit as st
 
-from clustering.methods.registry import METHODS
 from clustering_ui.features.compare import gallery
 from clustering_ui.features.compare import runs as views
 from clustering_ui.features.compare.gallery_figure import Thumbnail
 from clustering_ui.features.compare.opening_a_run import open_chosen, open_clicked
 from clustering_ui.features.compare.parameters import letters_in_use
+from clustering_ui.methods.registry import VIEWS
 from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.settings import OWN_METRIC_SLUGS
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.panel import job, panel
 
-FOLDED_AWAY = ("start", "metric", "fit_seed", "distance")
 # By the number of runs: how many stand in a row, and how high their scatters are.
 LAYOUTS = {2: (2, 370), 3: (3, 340), 4: (4, 290), 5: (3, 250), 6: (3, 250)}
 MATRIX_HEIGHT, GALLERY_HEIGHT = 220, 590
 # The pool of slow jobs is shared, so the gallery queues only a few at a time.
 GALLERY_JOBS = 9
+QUICK_SECONDS = 0.25
 
 tab = current_tab()
 
@@ -27,25 +28,26 @@ tab = current_tab()
 def run_controls(letter: str) -> views.Entrant | None:
     """One run's controls, and the latest fit that they led to."""
     method, prefix = tab.settings[f"{letter}_method"], f"{letter}_"
-    slugs = METHODS[method].cut_parameters + METHODS[method].parameters
+    folded = list(VIEWS[method].folded)
+    if method in OWN_METRIC_SLUGS:
+        folded.append(OWN_METRIC_SLUGS[method])
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f"**{letter.upper()}**", width="content")
         control(f"{prefix}method")
-        if folded := [slug for slug in slugs if slug in FOLDED_AWAY]:
+        if folded:
             with st.popover("More", key=f"more-{letter}"):
                 for slug in folded:
                     control(prefix + slug, labelled=True)
     with st.container(horizontal=True, key=f"settings-{letter}"):
-        for slug in slugs:
-            if slug not in FOLDED_AWAY:
-                control(prefix + slug)
+        for slug in VIEWS[method].main:
+            control(prefix + slug)
     run = tab.settings.of_run(prefix).run(method)
     return job(
         views.entered,
         tab.settings.data,
         letter.upper(),
         run,
-        slow=method == "affinity",
+        slow=run.cost(tab.settings.data) > QUICK_SECONDS,
         slot=letter,
     )
 

@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from clustering import InputError
+from clustering.prepared_data import Data
 from clustering_ui.features.data.columns_panel import fixed_roles, roles
 from clustering_ui.features.data.picture_panel import picture_panel
 from clustering_ui.features.data.preparation_panel import preparation
 from clustering_ui.features.data.reading_panel import reading, suspected_codes
 from clustering_ui.features.data.row_table import show_rows, visible_frame
-from clustering_ui.session.data import Data
 from clustering_ui.session.inbox import Draft
 from clustering_ui.session.tab import current_tab
 from clustering_ui.text import for_markdown

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from clustering.prepared_data import Data
 from clustering_ui.features.density.column import (
     Column,
     column_of,
@@ -15,7 +16,6 @@ from clustering_ui.features.density.kde import draws_of, draws_view, kde_view, s
 from clustering_ui.features.density.mixture import MixtureRun, criteria, mixture_view
 from clustering_ui.features.density.outlier_panel import LAB_PRESET, load_lab_preset, outliers
 from clustering_ui.methods.views import criteria_view
-from clustering_ui.session.data import Data
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.parameter import Span
 from clustering_ui.text import number, rounded
@@ -103,7 +103,7 @@ def kde_and_samples(column: Column) -> None:
     download("Download the draws", draws, "draws.csv")
 
 
-data = data_picker(classes=False, raw=True)
+data = data_picker(distance=False, classes=False, raw=True)
 with st.container(horizontal=True, vertical_alignment="center"):
     view = control("density_view", width=380)
     column = choose_column(data)

@@ -5,15 +5,15 @@ import math
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from clustering.prepared_data import Data
 from clustering_ui.features.heatmap import analysis as views
-from clustering_ui.session.data import Data
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.parameter import Span
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.binding import download
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import control, own_metric_control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.mount import Gesture
 from clustering_ui.widgets.panel import job, panel
@@ -38,10 +38,9 @@ tab = current_tab()
 
 def arrangement_controls(data: Data) -> None:
     belongs_to("hierarchical")
-    if data.distances is None:
-        control("distance")
+    own_metric_control("hierarchical")
     control("linkage")
-    if data.distances is None:
+    if data.prepared.distances is None:
         control("heat_scaling")
     for slug in ("row_tree", "column_tree", "transpose", "heat_names"):
         control(slug)

@@ -11,7 +11,7 @@ from clustering_ui.session.tab import current_tab
 from clustering_ui.text import count, for_markdown, rounded
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.asking_why import ask_why, choose_point
-from clustering_ui.widgets.controls import accept, control
+from clustering_ui.widgets.controls import accept, control, own_metric_control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.layout import controls_and_figures
 from clustering_ui.widgets.method_notes import method_notes
@@ -29,7 +29,7 @@ def steps() -> None:
     belongs_to("hierarchical")
     with left:
         control("linkage")
-        control("distance")
+        own_metric_control("hierarchical")
         tree = job(merges.tree_of, data, settings.run("hierarchical", n_clusters=1))
         cut = cut_controls(tree)
         run = settings.run("hierarchical", n_clusters=cut.n_clusters)

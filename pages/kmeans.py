@@ -11,7 +11,7 @@ from clustering_ui.settings.parameter import Span
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.asking_why import ask_why
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import control, own_metric_control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.layout import controls_and_figures
 from clustering_ui.widgets.method_notes import method_notes
@@ -48,8 +48,9 @@ def lloyd() -> None:
         control("k", typed=True)
         by_hand = control("init", on_choice=choose_start) == "hand"
         control("fit_seed", span=Span(0, 35))
-        with st.popover("Metric and stopping", width="stretch"):
-            for slug in ("metric", "n_init", "max_iter", "tol"):
+        own_metric_control("kmeans")
+        with st.popover("Starts and stopping", width="stretch"):
+            for slug in ("n_init", "max_iter", "tol"):
                 control(slug, labelled=True)
         if by_hand and "centers" not in tab.settings.hidden:
             st.button(

@@ -1,24 +1,22 @@
 """Four methods side by side on the same data. Each column reruns alone."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from clustering.methods.registry import METHODS
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.figures.figure import Figure
 from clustering_ui.methods import views
-from clustering_ui.methods.fits import Run
 from clustering_ui.session.tab import current_tab
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import control, own_metric_control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.panel import job, panel
 
-CONTROLS = {
-    "kmeans": ("k", "start"),
-    "dbscan": ("eps", "min_samples"),
-    "hierarchical": ("n_clusters", "linkage"),
-    "mixture": ("n_components", "covariance"),
-}
 SCATTER_HEIGHT, DETAIL_HEIGHT = 270, 160
 GUIDE = """
 Four methods cluster the same points. Move a slider, or choose other data, and see where they part.
@@ -38,38 +36,38 @@ The pages under *Step by step* show each method at work.
 tab = current_tab()
 
 
-def detail(run: Run) -> Figure | None:
-    if run.method == "kmeans":
-        return job(views.silhouette_view, tab.settings.data, run)
-    if run.method == "hierarchical":
-        return job(views.dendrogram_view, tab.settings.data, run)
-    if run.method == "dbscan":
-        return job(views.k_distance_view, tab.settings.data, run, slow=True)
-    curves = job(
-        views.information_criteria,
-        tab.settings.data,
-        views.criteria_run(tab.settings.data, run),
-        slow=True,
-    )
+def bic_curve(data: Data, run: Run) -> Figure | None:
+    curves = job(views.information_criteria, data, views.criteria_run(data, run), slow=True)
     return views.criteria_view(curves, run["n_components"])
+
+
+# For each column: its controls, and the figure beneath its scatter.
+COLUMNS: dict[str, tuple[tuple[str, ...], Callable[[Data, Run], Figure | None]]] = {
+    "kmeans": (("k", "start"), partial(job, views.silhouette_view)),
+    "dbscan": (("eps", "min_samples"), partial(job, views.k_distance_view, slow=True)),
+    "hierarchical": (("n_clusters", "linkage"), partial(job, views.dendrogram_view)),
+    "mixture": (("n_components", "covariance"), bic_curve),
+}
 
 
 @panel
 def column(method: str) -> None:
     belongs_to(method)
-    tab.depends_on(*METHODS[method].all_parameters)
-    for slug in CONTROLS[method]:
+    tab.depends_on(*METHODS[method].parameters)
+    slugs, detail = COLUMNS[method]
+    for slug in slugs:
         control(slug)
+    own_metric_control(method)
     run = tab.settings.run(method)
     picture = job(views.run_scatter, tab.settings.data, run, tab.settings.shows_truth)
     chart(f"{method}-scatter", picture, SCATTER_HEIGHT)
-    chart(f"{method}-detail", detail(run), DETAIL_HEIGHT)
+    chart(f"{method}-detail", detail(tab.settings.data, run), DETAIL_HEIGHT)
 
 
 data = data_picker()
 with_classes = tab.settings["classes"] and data.classes is not None
 grid = st.grid(5 if with_classes else 4, min_column_width=225, gap="medium", key="playground")
-for method in CONTROLS:
+for method in COLUMNS:
     with grid.cell():
         st.subheader(METHODS[method].name, anchor=False)
         column(method)

@@ -6,14 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from clustering.data.catalogue import CATALOGUE
-from clustering.methods.registry import METHODS
+from clustering.run import Run
 from clustering_ui.export.buttons import download_buttons
 from clustering_ui.export.subject import Subject
 from clustering_ui.features.results import analysis as views
 from clustering_ui.features.results.analysis import Analysis
 from clustering_ui.features.results.naming import card, names_for
 from clustering_ui.html_tables import frame_html, scrolling
-from clustering_ui.methods.fits import Run
+from clustering_ui.methods.registry import VIEWS
 from clustering_ui.session.inbox import PASTED
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.table import parameter
@@ -21,7 +21,7 @@ from clustering_ui.text import for_markdown
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.binding import pick
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import accept, control
+from clustering_ui.widgets.controls import accept, control, own_metric_control
 from clustering_ui.widgets.data_picker import about, data_picker
 from clustering_ui.widgets.panel import job, panel
 
@@ -62,12 +62,12 @@ def toolbar() -> Run:
     with st.container(horizontal=True, vertical_alignment="center", key="results-bar"):
         name = control("method", width=180, on_choice=choose_method)
         belongs_to(name)
-        method = METHODS[name]
-        main, *others = (*method.cut_parameters, *method.parameters)
+        main, *others = VIEWS[name].controls
         control(main)
         with st.popover("Settings", icon=":material/tune:"):
             for slug in (*others, "scaling", "missing"):
                 control(slug, labelled=True)
+            own_metric_control(name)
         download_buttons(subject_of(tab.settings.run(name)))
     return tab.settings.run(name)
 

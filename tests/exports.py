@@ -9,10 +9,8 @@ import numpy as np
 import pandas as pd
 
 from clustering import read_table
-from clustering.methods.registry import METHODS
+from clustering.run import settle
 from clustering_ui.export.subject import Subject
-from clustering_ui.methods.fits import Run
-from clustering_ui.settings.table import parameter
 from clustering_ui.sources.upload import Upload
 
 HOSTILE = "</script><img src=x onerror=alert(1)> \"\"\" ''' %{x} $x$ \\"
@@ -53,8 +51,7 @@ def workbook():
 
 
 def run_on(data, method, **settings):
-    slugs = METHODS[method].all_parameters
-    return Run.of(method, {s: data.opening.get(s, parameter(s).default) for s in slugs} | settings)
+    return settle(data, method, settings)
 
 
 def uploaded(name, content, *, roles=None, scaling="auto", missing="auto", options=None):

@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from clustering.data.dataset import Dataset
-from clustering_ui.session.data import Data
+from clustering.prepared_data import Data
 
 
 def own(table, **roles):

@@ -17,7 +17,8 @@ from clustering.data.preparing.cells import fit_categories, fit_reading, fit_sha
 from clustering.data.preparing.fitting import fit, in_feature_order
 from clustering.data.preparing.preparation import Cells, Preparation, Step, read_numbers, run
 from clustering.data.preparing.prepared import Prepared as Prepared
-from clustering.data.projection import classical_scaling, principal_components
+from clustering.data.projection import principal_components
+from clustering.distance.scaling import classical_scaling
 from clustering.errors import InputError
 from clustering.validation import as_points, one_of, whole_number
 
@@ -186,8 +187,8 @@ def _from_distances(data: Dataset, rows: Integers) -> Prepared:
         find_typical_rows=partial(np.array, [mean]),
     )
     note = (
-        "The hierarchy uses the distances as they are. "
-        "Pictures and other methods use coordinates fitted to them by classical scaling."
+        "Most methods use the distances as they are. "
+        "Pictures, k-means and mixtures use coordinates fitted to them by classical scaling."
     )
     return Prepared(
         preparation=preparation,

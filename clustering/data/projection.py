@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.linalg import eigh
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
@@ -15,7 +14,6 @@ from clustering.sampling import sample_rows
 TSNE_ROWS = 2000
 # Wider data reach t-SNE as this many principal components.
 TSNE_FEATURES = 50
-MOST_AXES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,16 +92,3 @@ def tsne(values: Floats, *, seed: int = 0, most: int = TSNE_ROWS) -> tuple[Integ
     start = 1e-4 * scores[:, :2] + np.random.default_rng(seed).normal(0, 1e-7, (len(rows), 2))
     model = TSNE(perplexity=perplexity, init=start, max_iter=500, random_state=seed)
     return rows, model.fit_transform(scores).astype(np.float64)
-
-
-def classical_scaling(distances: Floats) -> Floats:
-    """Coordinates whose distances match these as nearly as `MOST_AXES` straight axes allow."""
-    n_rows, squares = len(distances), distances**2
-    means = squares.mean(axis=0)
-    products = (means + means[:, None] - means.mean() - squares) / 2
-    sizes, axes = eigh(products, subset_by_index=[max(0, n_rows - MOST_AXES), n_rows - 1])
-    real = np.flatnonzero(sizes > 1e-9 * sizes[-1])[::-1]
-    coordinates = axes[:, real] * np.sqrt(sizes[real])
-    # An axis's direction is arbitrary; fixing it gives every machine the same picture.
-    farthest = coordinates[np.abs(coordinates).argmax(axis=0), np.arange(len(real))]
-    return np.ascontiguousarray(coordinates * np.sign(farthest))

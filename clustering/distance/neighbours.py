@@ -1,91 +1,82 @@
-"""Distances to near neighbours, and the eps that they suggest."""
+"""Near neighbours under any metric: by a k-d tree where it has chords, else by all pairs."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from scipy.spatial import KDTree
 
-from clustering.arrays import Floats, Mask
-from clustering.kernels.compiling import kernel, squared_distances
-from clustering.kernels.kdtree import KDTree, box_distance, build_tree, select
-from clustering.threads import N_THREADS, in_threads
-from clustering.validation import as_points, cluster_count
+from clustering.arrays import Floats, Integers
+from clustering.distance.edge import Source, as_space
+from clustering.distance.space import Space
+from clustering.kernels.kdtree import build_tree
+from clustering.kernels.neighbours import kth_distances
+from clustering.kernels.spanning_tree import spanning_tree
+from clustering.validation import cluster_count
 
 # Beyond this share of the sorted curve lie outliers, whose distances would hide its knee.
 KNEE_SPAN = 0.99
-# Rows measured × features²: about ten milliseconds of work.
-THREAD_WORTHY = 100_000
 
 
-def k_distances(X: ArrayLike, min_samples: int, *, sample_size: int | None = None) -> Floats:
+def k_distances(
+    X: Source, min_samples: int, *, metric: str | None = None, sample_size: int | None = None
+) -> Floats:
     """For each row, the least eps at which it is a core point.
 
     With `sample_size`, about that many evenly spaced rows are measured, against all the rows.
     """
-    points = as_points(X)
-    min_samples = cluster_count("min_samples", min_samples, len(points))
-    every = max(1, len(points) // (sample_size or len(points)))
-    return np.sqrt(_search(build_tree(points), every, min_samples, np.inf))[::every]
+    space = as_space(X, metric)
+    k = cluster_count("min_samples", min_samples, len(space))
+    every = max(1, len(space) // (sample_size or len(space)))
+    if chords := space.metric.chords:
+        return chords.to_distance(kth_distances(build_tree(chords.place(space.points)), k, every))
+    measured = space.take(slice(None, None, every))
+    distances = np.empty(len(measured))
+    for rows, block in measured.blocks(space):
+        distances[rows] = np.partition(block, k - 1)[:, k - 1]
+    return distances
 
 
-def have_neighbours(tree: KDTree, k: int, reach: float) -> Mask:
-    """Which rows have k points, themselves included, within the squared distance `reach`."""
-    return _search(tree, 1, k, reach) <= reach
+def nearest_rows(space: Space, k: int) -> tuple[Integers, Floats]:
+    """Each row's k nearest, itself included, and their distances. Both are (n_rows, k)."""
+    if chords := space.metric.chords:
+        places = chords.place(space.points)
+        lengths, found = KDTree(places).query(places, range(1, k + 1))
+        return found, chords.to_distance(lengths)
+    return nearest_rows_by_all_pairs(space, k)
 
 
-def _search(tree: KDTree, every: int, k: int, reach: float) -> Floats:
-    n, n_features = tree.points.shape
-    kth = np.full(n, np.inf)
-    if n // every * n_features**2 < THREAD_WORTHY:
-        _kth_nearest(tree, every, k, reach, 0, 1, kth)
-    else:
-        in_threads(
-            lambda part: _kth_nearest(tree, every, k, reach, part, N_THREADS, kth), range(N_THREADS)
-        )
-    return kth
+def nearest_rows_by_all_pairs(space: Space, k: int) -> tuple[Integers, Floats]:
+    """Slower than a k-d tree, but ties always go to the first rows."""
+    found, distances = np.empty((len(space), k), np.int64), np.empty((len(space), k))
+    for rows, block in space.blocks(space):
+        row, other = np.nonzero(block <= np.partition(block, k - 1)[:, k - 1 : k])
+        # With ties there are more than k candidates in a row, so they are sorted and cut short.
+        ranked = other[np.lexsort((block[row, other], row))]
+        found[rows] = ranked[np.searchsorted(row, range(len(block)))[:, None] + np.arange(k)]
+        distances[rows] = np.take_along_axis(block, found[rows], axis=1)
+    return found, distances
 
 
-@kernel
-def _kth_nearest(
-    tree: KDTree, every: int, k: int, reach: float, part: int, n_parts: int, kth: Floats
-) -> None:
-    """Put the squared distance to the kth nearest point in `kth[::every]`, for some of the leaves.
+def reachability_tree(space: Space, cores: Floats) -> Floats:
+    """The minimum spanning tree, where two rows are never nearer than either's core distance.
 
-    Under a finite `reach`, any k points within it will do, and the row gets `reach` itself.
+    It has n − 1 edges of (row, row, length). It grows from the first row; ties go to the lowest.
     """
-    points, columns, rows, spans, lows, highs = tree
-    first_leaf = len(spans) // 2
-    distances, near = np.empty(len(points)), np.empty(len(points) + 1)
-    unused, stack = np.empty(len(points), np.int64), np.empty(130, np.int64)
-    for leaf in range(first_leaf + part, len(spans), n_parts):
-        for at in range(spans[leaf, 0], spans[leaf, 1]):
-            if rows[at] % every:
-                continue
-            # Search outwards from the point's own leaf, which usually settles the matter.
-            bound, found, searched, stack[0], top = reach, 0, leaf, leaf, 1
-            while top or searched:
-                if top == 0:
-                    stack[0], top = searched + 1 if searched % 2 else searched - 1, 1
-                    searched = (searched - 1) // 2
-                top -= 1
-                node = stack[top]
-                if box_distance(lows, highs, node, points, at) > bound:
-                    continue
-                if node < first_leaf:
-                    stack[top], stack[top + 1] = 2 * node + 1, 2 * node + 2
-                    top += 2
-                    continue
-                count, before = spans[node, 1] - spans[node, 0], found
-                squared_distances(columns, spans[node, 0], count, points, at, distances)
-                for i in range(count):
-                    near[np.uint64(found)] = distances[i]
-                    found += distances[i] <= bound
-                if found < k or found == before:
-                    continue
-                if reach < np.inf:
-                    kth[rows[at]] = reach
-                    break
-                select(near, unused, 0, found - 1, k - 1)
-                # Only a nearer point can matter now, however many lie at just this distance.
-                kth[rows[at]], bound, found = near[k - 1], np.nextafter(near[k - 1], -1.0), k
+    if chords := space.metric.chords:
+        edges = spanning_tree(chords.place(space.points), chords.from_distance(cores))
+        edges[:, 2] = chords.to_distance(edges[:, 2])
+        return edges
+    edges, newest = np.empty((len(space) - 1, 3)), 0
+    # For each row outside the tree: its shortest edge to the tree, and that edge's other end.
+    reach, sources = np.full(len(space), np.inf), np.zeros(len(space), np.int64)
+    outside = np.ones(len(space), bool)
+    for edge in edges:
+        outside[newest], reach[newest] = False, np.inf
+        distances = space.take([newest]).between(space)[0]
+        lengths = np.maximum(distances, np.maximum(cores, cores[newest]))
+        shorter = outside & (lengths < reach)
+        reach[shorter], sources[shorter] = lengths[shorter], newest
+        newest = int(reach.argmin())
+        edge[:] = sources[newest], newest, reach[newest]
+    return edges
 
 
 def suggest_eps(distances: Floats) -> float:

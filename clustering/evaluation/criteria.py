@@ -16,6 +16,7 @@ from clustering.evaluation.partitions import log_squares, within_squares
 from clustering.evaluation.stability import Stability, cluster_stability
 from clustering.evaluation.sweep import Sweep
 from clustering.methods.mixture import select_mixture
+from clustering.methods.registry import METHODS
 from clustering.sampling import sample_rows
 from clustering.validation import one_of
 
@@ -83,14 +84,14 @@ def _score(key: str, score: Callable[[Floats, Integers], scores.Score], sweep: S
 
 def _silhouette(sweep: Sweep) -> Criteria:
     score = partial(scores.mean_silhouette, sample_size=SILHOUETTE_ROWS, seed=sweep.seed)
-    return _score("silhouette", score, sweep)
+    return _score("silhouette", lambda _, labels: score(sweep.space, labels), sweep)
 
 
 def _gap(sweep: Sweep) -> Criteria:
-    method, linkage = sweep.partitioner.method, sweep.partitioner.linkage
+    method, linkage = sweep.swept.for_gap, sweep.linkage
     notes: tuple[str, ...] = ()
-    if method == "mixture":
-        method, notes = "kmeans", ("The gap uses k-means, since a mixture does not minimise W.",)
+    if method != sweep.run.method:
+        notes = (f"The gap uses {METHODS[method].name}, since this method does not minimise W.",)
     gap = gap_statistic(sweep.points, sweep.k_max, method=method, linkage=linkage, seed=sweep.seed)
     # The gap's own sample may have fewer distinct rows than the sweep.
     values = np.pad(gap.gap, (0, sweep.k_max - len(gap.gap)), constant_values=np.nan)

@@ -8,7 +8,7 @@ import numpy as np
 from clustering.arrays import Floats
 from clustering.methods.mixture import Mixture
 
-# Below this share, the rows of starved components are strays, which barely move the likelihood.
+# Below this share, the rows of tiny components are strays, which barely move the likelihood.
 STRAY_SHARE = 0.05
 
 
@@ -45,5 +45,5 @@ def _is_comparable(fit: Mixture, n_varying: int, covariance: str) -> bool:
     if covariance == "tied" and n_rows - len(fit.weights) < n_varying:
         return False
     sizes = np.rint(fit.weights * n_rows)
-    starved = sizes <= (n_varying if covariance == "full" else 1)
-    return bool(sizes[starved].sum() < STRAY_SHARE * n_rows)
+    too_small = sizes <= (n_varying if covariance == "full" else 1)
+    return bool(sizes[too_small].sum() < STRAY_SHARE * n_rows)

@@ -5,19 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
-from sklearn.metrics.pairwise import euclidean_distances
 
 from clustering.arrays import NOISE, Floats, Integers
 from clustering.errors import InputError
 from clustering.evaluation.silhouette import Silhouette
-from clustering.sampling import sample_by_cluster
 
 # A feature sets a cluster apart once its mean is this many standard deviations from the rest's.
 NOTABLE = 0.6
 MOST_DESCRIBED = 3
 MOST_LEVELS = 50
-ESTIMATE_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,40 +115,3 @@ def borderline_rows(members: Integers, sureness: Floats, n: int) -> Integers:
 
 def _lowest(values: Floats, n: int) -> Integers:
     return np.argsort(values, kind="stable")[: min(n, int((~np.isnan(values)).sum()))]
-
-
-def next_clusters(points: Floats, labels: Integers, rows: Integers) -> Integers:
-    """For each of `rows`, the other cluster that is nearest on average."""
-    sample = _clustered_sample(labels)
-    distances = pd.DataFrame(cdist(points[sample], points[rows])).groupby(labels[sample]).mean()
-    clusters = distances.index.to_numpy()
-    others = np.where(clusters[:, None] == labels[rows], np.inf, distances)
-    nearest: Integers = clusters[others.argmin(axis=0)]
-    return nearest
-
-
-def estimate_silhouettes(points: Floats, labels: Integers) -> Floats:
-    """Every row's silhouette, from its distances to a sample of each of two or more clusters."""
-    sample = _clustered_sample(labels)
-    sample = sample[np.argsort(labels[sample], kind="stable")]
-    clusters, starts, sizes = np.unique(labels[sample], return_index=True, return_counts=True)
-    centred, values = points - points.mean(axis=0), np.full(len(points), np.nan)
-    sampled = np.isin(np.arange(len(points)), sample)
-    clustered = np.flatnonzero(labels != NOISE)
-    for rows in np.array_split(clustered, 1 + len(clustered) * len(sample) // 2_000_000):
-        distances = euclidean_distances(centred[rows], centred[sample])
-        sums = np.add.reduceat(distances, starts, axis=1)
-        own = np.arange(len(rows)), np.searchsorted(clusters, labels[rows])
-        fellows = sizes[own[1]] - sampled[rows]
-        within = sums[own] / np.maximum(fellows, 1)
-        sums[own] = np.inf
-        nearest = (sums / sizes).min(axis=1)
-        larger = np.maximum(within, nearest)
-        defined = (larger > 0) & (fellows > 0)
-        values[rows] = np.divide(nearest - within, larger, out=np.zeros(len(rows)), where=defined)
-    return values
-
-
-def _clustered_sample(labels: Integers) -> Integers:
-    rows = np.flatnonzero(labels != NOISE)
-    return rows[sample_by_cluster(labels[rows], ESTIMATE_ROWS, np.random.default_rng(0))]

@@ -9,10 +9,11 @@ from scipy.spatial.distance import cdist
 from sklearn import metrics
 
 from clustering.arrays import NOISE, Floats, Integers
+from clustering.distance.edge import Source, as_labelled_space
 from clustering.errors import InputError
 from clustering.evaluation.partitions import cluster_means
 from clustering.evaluation.silhouette import silhouette, why_undefined
-from clustering.validation import as_labels, as_points
+from clustering.validation import as_labels
 
 SILHOUETTE_ROWS = 10_000
 # Davies–Bouldin compares every pair of centres.
@@ -126,12 +127,14 @@ class LabelScores:
     clusters: tuple[object, ...]
 
 
-def internal_scores(X: ArrayLike, labels: ArrayLike, *, seed: int = 0) -> InternalScores:
-    """The scores that need no true labels."""
-    points = as_points(X)
-    numbers = as_labels(labels, len(points))
+def internal_scores(
+    X: Source, labels: ArrayLike, *, metric: str | None = None, seed: int = 0
+) -> InternalScores:
+    """The scores that need no true labels. Those that need means use the space's coordinates."""
+    space, numbers = as_labelled_space(X, labels, metric)
+    points = space.coordinates()
     scores = {
-        "silhouette": mean_silhouette(points, numbers, seed=seed),
+        "silhouette": mean_silhouette(space, numbers, seed=seed),
         "calinski_harabasz": calinski_harabasz(points, numbers),
         "davies_bouldin": davies_bouldin(points, numbers),
     }
@@ -139,9 +142,9 @@ def internal_scores(X: ArrayLike, labels: ArrayLike, *, seed: int = 0) -> Intern
 
 
 def mean_silhouette(
-    points: Floats, labels: Integers, *, sample_size: int = SILHOUETTE_ROWS, seed: int = 0
+    X: Source, labels: Integers, *, sample_size: int = SILHOUETTE_ROWS, seed: int = 0
 ) -> Score:
-    result = silhouette(points, labels, sample_size=sample_size, seed=seed)
+    result = silhouette(X, labels, sample_size=sample_size, seed=seed)
     return Score(result.mean, result.reason, result.sampled)
 
 

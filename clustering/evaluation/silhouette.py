@@ -1,19 +1,23 @@
 """The silhouette: how much closer each point is to its own cluster than to the next."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustering.arrays import NOISE, Floats, Integers, Mask
-from clustering.kernels.compiling import kernel, new_tile, squared_distances
+from clustering.arrays import NOISE, Floats, Integers
+from clustering.distance.edge import Source, as_labelled_space
+from clustering.distance.space import Space
+from clustering.kernels.silhouette import mean_distances
 from clustering.sampling import sample_by_cluster
-from clustering.threads import N_THREADS, in_threads
-from clustering.validation import as_labels, as_points, random_source, whole_number
+from clustering.validation import random_source, whole_number
 
-# Pairs × (features + 6): about ten milliseconds of work.
-THREAD_WORTHY = 2e8
+# Up to this many rows of two features, Euclidean distance gives an exact score in good time.
+EXACT_ROWS = 20_000
+# Other metrics measure each pair twice, with no kernel of their own.
+EXACT_ROWS_OTHERWISE = 5000
+# Every row's score is estimated from its distances to this many.
+ESTIMATE_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,10 @@ class Silhouette:
 
 
 def silhouette(
-    X: ArrayLike,
+    X: Source,
     labels: ArrayLike,
     *,
+    metric: str | None = None,
     sample_size: int | None = None,
     including: int | None = None,
     seed: int = 0,
@@ -45,9 +50,8 @@ def silhouette(
     With `sample_size`, larger data are scored on a sample that keeps every cluster and the
     row `including`; the mean weights each cluster by its full size.
     """
-    points = as_points(X)
-    numbers = as_labels(labels, len(points))
-    values, within, nearest = np.full((3, len(points)), np.nan)
+    space, numbers = as_labelled_space(X, labels, metric)
+    values, within, nearest = np.full((3, len(space)), np.nan)
     rows = np.flatnonzero(numbers != NOISE)
     sizes = np.bincount(numbers[rows])
     if reason := why_undefined(sizes):
@@ -63,11 +67,12 @@ def silhouette(
     rank = np.argsort(np.argsort(scored, kind="stable"))
     rows = rows[np.argsort(rank[numbers[rows]], kind="stable")]
     bounds = np.concatenate([[0], np.cumsum(np.sort(scored))])
-    a, b = _share_out(points[rows], bounds)
+    if space.is_euclidean:
+        a, b = mean_distances(space.points[rows], bounds)
+    else:
+        a, b, _ = _against_sample(space, numbers, rows, rows)
 
-    larger = np.maximum(a, b)
-    defined = (larger > 0) & (scored[numbers[rows]] > 1)
-    values[rows] = np.divide(b - a, larger, out=np.zeros(len(rows)), where=defined)
+    values[rows] = _widths(a, b, scored[numbers[rows]])
     within[rows], nearest[rows] = a, b
     mean = float(np.average(values[rows], weights=(sizes / scored)[numbers[rows]]))
     return Silhouette(values, within, nearest, mean, sampled=len(rows) < int(sizes.sum()))
@@ -82,63 +87,54 @@ def why_undefined(sizes: Integers) -> str | None:
     return None
 
 
-def _share_out(points: Floats, bounds: Integers) -> tuple[Floats, Floats]:
-    """Large jobs give each thread some clusters, the costliest first to the least loaded."""
-    work = np.diff(bounds) * (bounds[1:] + bounds[:-1]) / 2
-    if N_THREADS == 1 or work.sum() * (points.shape[1] + 6) < THREAD_WORTHY:
-        return _mean_distances(points, bounds, np.ones(len(work), bool))
-    shares, loads = np.zeros((N_THREADS, len(work)), bool), [0.0] * N_THREADS
-    for cluster in np.argsort(-work).tolist():
-        idlest = loads.index(min(loads))
-        shares[idlest, cluster] = True
-        loads[idlest] += work[cluster]
-    parts = in_threads(partial(_mean_distances, points, bounds), shares)
-    within, nearest = zip(*parts, strict=True)
-    return np.sum(within, axis=0), np.min(nearest, axis=0)
+def affordable_silhouette(
+    space: Space, labels: Integers, including: int | None = None
+) -> Silhouette:
+    """Exact where a page can wait for that, and on a sample beyond."""
+    most = EXACT_ROWS if space.is_euclidean else EXACT_ROWS_OTHERWISE
+    affordable = int(most * (8 / (6 + space.n_features)) ** 0.5)
+    size = None if len(space) <= affordable else max(500, affordable // 4)
+    return silhouette(space, labels, sample_size=size, including=including)
 
 
-@kernel
-def _mean_distances(points: Floats, bounds: Integers, mine: Mask) -> tuple[Floats, Floats]:
-    """a and b for points sorted by cluster. Each pair is measured once and counts both ways.
+def estimate_silhouettes(space: Space, labels: Integers) -> Floats:
+    """Every row's silhouette, from its distances to a sample of each of two or more clusters."""
+    rows, values = np.flatnonzero(labels != NOISE), np.full(len(space), np.nan)
+    a, b, _ = _against_sample(space, labels, rows, _sample(labels))
+    values[rows] = _widths(a, b, np.bincount(labels[rows])[labels[rows]])
+    return values
 
-    Only pairs whose later cluster is `mine` are measured.
-    """
-    within, nearest = np.zeros(len(points)), np.full(len(points), np.inf)
-    to_cluster = np.zeros(len(points))
-    tile, width = new_tile(points.shape[1], 1024)
-    scratch, _ = new_tile(2, width)
-    distances, from_tile = scratch[0], scratch[1]
-    for cluster in range(len(bounds) - 1):
-        if not mine[cluster]:
-            continue
-        first, last = bounds[cluster], bounds[cluster + 1]
-        for start in range(first, last, width):
-            count = min(width, last - start)
-            for i in range(count):
-                for j in range(points.shape[1]):
-                    tile[j, i] = points[start + i, j]
-            for other in range(cluster + 1):
-                from_tile[:count] = 0.0
-                stop = bounds[other + 1] if other < cluster else start + count
-                for row in range(bounds[other], stop):
-                    squared_distances(tile, start * 0, count, points, row, distances)
-                    total = 0.0
-                    for i in range(count):
-                        distance = np.sqrt(distances[i])
-                        from_tile[i] += distance
-                        total += distance
-                    # Pairs inside the tile are met from both ends, so count only one.
-                    to_cluster[row] += total if row < start else 0.0
-                size = bounds[other + 1] - bounds[other]
-                for i in range(count):
-                    if other < cluster:
-                        nearest[start + i] = min(nearest[start + i], from_tile[i] / size)
-                    else:
-                        to_cluster[start + i] += from_tile[i]
-        for row in range(last):
-            if row < first:
-                nearest[row] = min(nearest[row], to_cluster[row] / (last - first))
-            else:
-                within[row] = to_cluster[row] / max(1, last - first - 1)
-            to_cluster[row] = 0.0
-    return within, nearest
+
+def next_clusters(space: Space, labels: Integers, rows: Integers) -> Integers:
+    """For each of `rows`, the other cluster that is nearest on average."""
+    return _against_sample(space, labels, rows, _sample(labels))[2]
+
+
+def _sample(labels: Integers) -> Integers:
+    rows = np.flatnonzero(labels != NOISE)
+    return rows[sample_by_cluster(labels[rows], ESTIMATE_ROWS, np.random.default_rng(0))]
+
+
+def _against_sample(
+    space: Space, labels: Integers, rows: Integers, sample: Integers
+) -> tuple[Floats, Floats, Integers]:
+    """For each of `rows`: a, b and the cluster that gives b, measured to the `sample` rows."""
+    sample = sample[np.argsort(labels[sample], kind="stable")]
+    clusters, starts, sizes = np.unique(labels[sample], return_index=True, return_counts=True)
+    own = np.searchsorted(clusters, labels[rows])
+    n_others = np.maximum(sizes[own] - np.isin(rows, sample), 1)
+    within, nearest, next_best = np.empty(len(rows)), np.empty(len(rows)), np.empty_like(rows)
+    for part, block in space.take(rows).blocks(space.take(sample)):
+        sums, own_cells = np.add.reduceat(block, starts, axis=1), (range(len(block)), own[part])
+        within[part] = sums[own_cells] / n_others[part]
+        sums[own_cells] = np.inf
+        means = sums / sizes
+        nearest[part], next_best[part] = means.min(axis=1), clusters[means.argmin(axis=1)]
+    return within, nearest, next_best
+
+
+def _widths(a: Floats, b: Floats, cluster_sizes: Integers) -> Floats:
+    larger = np.maximum(a, b)
+    defined = (larger > 0) & (cluster_sizes > 1)
+    widths: Floats = np.divide(b - a, larger, out=np.zeros(len(a)), where=defined)
+    return widths

@@ -6,11 +6,9 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import overlaps
-from clustering.evaluation.sweep import Sweep
+from clustering.evaluation.sweep import Sweep, labels_for_counts
 from clustering.validation import random_source, whole_number
 
-# Larger sweeps draw about this many rows for each resample.
-ROW_LIMITS = {"kmeans": 2000, "hierarchical": 1000, "mixture": 500}
 N_RESAMPLES, STARTS = 20, 5
 DISSOLVED, RECOVERED = 0.5, 0.75
 
@@ -48,12 +46,15 @@ def cluster_stability(sweep: Sweep, *, n_resamples: int = N_RESAMPLES) -> tuple[
     n_resamples = whole_number("n_resamples", n_resamples, 1)
     random = random_source(sweep.seed)
     points = sweep.points - sweep.points.mean(axis=0)
-    n_drawn = min(len(points), ROW_LIMITS[sweep.partitioner.method])
+    n_drawn = min(len(points), sweep.swept.most_resampled_rows)
     matches = []
     for _ in range(n_resamples):
         rows = np.unique(random.integers(len(points), size=n_drawn))
         ks = [min(k, len(rows)) for k in range(1, sweep.k_max + 1)]
-        refits = sweep.partitioner.split(points[rows], ks, STARTS, random)[0]
+        if sweep.space.is_euclidean and sweep.swept.quick:
+            refits = sweep.partitioner.split(points[rows], ks, STARTS, random)[0]
+        else:
+            refits = labels_for_counts(sweep.space.take(rows), sweep.run, ks)
         pairs = zip(sweep.labels, refits, strict=True)
         matches.append([best_jaccard(old[rows], new, old.max() + 1) for old, new in pairs])
     return tuple(Stability(np.array(samples), n_drawn) for samples in zip(*matches, strict=True))

@@ -1,36 +1,58 @@
 """The first stage of choosing k: one clustering for each k."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
-
-from numpy.typing import ArrayLike
+from typing import NamedTuple
 
 from clustering.arrays import Floats, Integers
+from clustering.distance.edge import Source, as_space
+from clustering.distance.space import Space
 from clustering.evaluation.partitions import WIDE, WIDE_ROWS, Partitioner, sweep_limit
-from clustering.methods.hierarchy import hierarchy
-from clustering.methods.kmeans import kmeans
+from clustering.methods import mixture
+from clustering.methods.hierarchy import LINKAGES
 from clustering.methods.mixture import Mixture, select_mixture
+from clustering.run import Run, usable_run
 from clustering.sampling import sample_rows
-from clustering.validation import as_points, whole_number
+from clustering.validation import one_of, whole_number
 
-ROW_LIMITS = {"kmeans": 20_000, "hierarchical": 5000, "mixture": 5000}
 # Wide tables are sampled down to about this many cells, but never below FEWEST_SAMPLED rows,
 # or WIDE_ROWS if they are very wide.
 CELL_LIMIT, FEWEST_SAMPLED = 400_000, 2000
 
 
+class SweptMethod(NamedTuple):
+    """How a method is swept. The last two name a `Partitioner`."""
+
+    most_rows: int
+    most_resampled_rows: int
+    # Stands for the method in resamples under Euclidean distance, if it has a quick form.
+    quick: str | None
+    # The gap statistic needs a method that minimises the squares within clusters.
+    for_gap: str
+
+
+SWEPT_METHODS = {
+    "kmeans": SweptMethod(20_000, 2000, "kmeans", "kmeans"),
+    "hierarchical": SweptMethod(5000, 1000, "hierarchical", "hierarchical"),
+    "mixture": SweptMethod(5000, 500, "mixture", "kmeans"),
+}
+
+
 @dataclass(frozen=True)
 class Sweep:
-    """`labels[k - 1]` splits `points`, which are `rows` of the data, into k clusters.
+    """`labels[k - 1]` splits `space`, which holds `rows` of the data, into k clusters.
 
-    `mixtures` holds the fits behind the labels when the method is a mixture.
+    `points` are the space's coordinates. `mixtures` holds the fits when the method is a mixture.
     """
 
+    space: Space
     points: Floats
     rows: Integers
     labels: tuple[Integers, ...]
     mixtures: tuple[Mixture, ...]
-    partitioner: Partitioner
+    run: Run
+    linkage: str
     seed: int
     seconds: float
     notes: tuple[str, ...]
@@ -39,33 +61,64 @@ class Sweep:
     def k_max(self) -> int:
         return len(self.labels)
 
+    @property
+    def swept(self) -> SweptMethod:
+        return SWEPT_METHODS[self.run.method]
+
+    @property
+    def partitioner(self) -> Partitioner:
+        """The nearest thing to the sweep's method that can split `points` quickly."""
+        return Partitioner(self.swept.quick or self.swept.for_gap, self.linkage)
+
 
 def sweep_k(
-    X: ArrayLike, k_max: int, *, method: str = "kmeans", linkage: str = "ward", seed: int = 0
+    X: Source,
+    k_max: int,
+    *,
+    method: str = "kmeans",
+    linkage: str = "ward",
+    metric: str | None = None,
+    seed: int = 0,
 ) -> Sweep:
-    """The method's default fit for each k from 1 to `k_max`, or as far as the rows allow."""
+    """The method's default fit for each k from 1 to `k_max`, or as far as the rows allow.
+
+    A method that cannot use the metric works on coordinates instead, and `notes` say so.
+    """
     started = time.perf_counter()
-    everything, partitioner = as_points(X), Partitioner(method, linkage)
-    fewest = WIDE_ROWS if everything.shape[1] > WIDE else FEWEST_SAMPLED
-    size = min(ROW_LIMITS[method], max(fewest, CELL_LIMIT // everything.shape[1]))
+    most_rows = SWEPT_METHODS[one_of("method", method, SWEPT_METHODS)].most_rows
+    everything = as_space(X, metric)
+    chosen = {"linkage": one_of("linkage", linkage, LINKAGES), "fit_seed": seed}
+    run = usable_run(method, chosen, everything.metric.name)
+    if run.metric != everything.metric.name:
+        everything = Space(everything.coordinates()) if X is everything else as_space(X, run.metric)
+    fewest = WIDE_ROWS if everything.n_features > WIDE else FEWEST_SAMPLED
+    size = min(most_rows, max(fewest, CELL_LIMIT // everything.n_features))
     rows = sample_rows(len(everything), size, whole_number("seed", seed, 0))
-    points = everything[rows]
-    limit = sweep_limit(points, k_max)
+    space = everything.take(rows)
+    limit = sweep_limit(space.comparable_points(), k_max)
 
     mixtures: tuple[Mixture, ...] = ()
-    if method == "kmeans":
-        labels = tuple(kmeans(points, k, seed=seed).labels for k in range(1, limit + 1))
-    elif method == "hierarchical":
-        labels = tuple(map(hierarchy(points, linkage).cut, range(1, limit + 1)))
-    else:
-        mixtures = select_mixture(points, limit, seed=seed).fits
-        labels = tuple(fit.labels for fit in mixtures)
+    if run.declared is mixture.METHOD:
+        # BIC needs the fits themselves, and they share much of their work.
+        mixtures = select_mixture(space.points, limit, seed=seed).fits
+    labels = [fit.labels for fit in mixtures] or labels_for_counts(space, run, range(1, limit + 1))
 
-    notes = []
+    notes = list(run.notes)
     if len(rows) < len(everything):
         notes.append(f"k is chosen on a sample of {len(rows):,} of the {len(everything):,} rows.")
     if limit < k_max:
         cause = "rows" if limit >= len(rows) - 1 else "distinct rows"
         notes.append(f"The sweep stops at k = {limit}: there are too few {cause} for more.")
-    seconds = time.perf_counter() - started
-    return Sweep(points, rows, labels, mixtures, partitioner, seed, seconds, tuple(notes))
+    points, seconds = space.coordinates(), time.perf_counter() - started
+    return Sweep(
+        space, points, rows, tuple(labels), mixtures, run, linkage, seed, seconds, tuple(notes)
+    )
+
+
+def labels_for_counts(space: Space, run: Run, counts: Sequence[int]) -> list[Integers]:
+    method = run.declared
+    assert method.count is not None
+    if method.cut:
+        tree = method.fit(space, **run.fit_settings)
+        return [method.cut(tree, k) for k in counts]
+    return [method.fit(space, **run.fit_settings | {method.count: k}).labels for k in counts]

@@ -1,84 +1,24 @@
-"""How loops are compiled, and the one distance loop that all of them share."""
+"""How loops are compiled, and when their compiled code is thrown away."""
 
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
-
-from clustering.arrays import Floats
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Points handled at once: long enough to fill vector registers, short enough to stay in cache.
-TILE = 256
-TILE_CELLS = 4096
+_SOURCES = sorted(Path(__file__).parent.glob("*.py"))
+SOURCES_STAMP = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).digest()
 
 
 def kernel(function: Function) -> Function:
     """Compile a serial loop that releases the GIL; numba's own threads can abort a server."""
-    compile_loop = numba.njit(
+    compiled = numba.njit(
         nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
-    )
-    return cast(Function, compile_loop(function))
-
-
-@kernel
-def squared_distances(
-    columns: Floats, start: int, count: int, points: Floats, row: int, out: Floats
-) -> None:
-    """Fill `out[:count]` with squared distances from `points[row]` to `columns[:, start:]`.
-
-    `columns` is (n_features, n), so that each loop runs along memory. Features go four at a
-    time to save passes over `out`. Unsigned indices let the compiler use vector instructions.
-    """
-    first = np.uint64(start)
-    leading = columns.shape[0] % 4
-    if leading == 0:
-        for i in range(count):
-            out[i] = 0.0
-    elif leading == 1:
-        a = points[row, 0]
-        for i in range(count):
-            out[i] = (columns[0, first + np.uint64(i)] - a) ** 2
-    elif leading == 2:
-        a, b = points[row, 0], points[row, 1]
-        for i in range(count):
-            at = first + np.uint64(i)
-            out[i] = (columns[0, at] - a) ** 2 + (columns[1, at] - b) ** 2
-    else:
-        a, b, c = points[row, 0], points[row, 1], points[row, 2]
-        for i in range(count):
-            at = first + np.uint64(i)
-            out[i] = (
-                (columns[0, at] - a) ** 2 + (columns[1, at] - b) ** 2 + (columns[2, at] - c) ** 2
-            )
-    for j in range(leading, columns.shape[0], 4):
-        a, b, c, d = points[row, j], points[row, j + 1], points[row, j + 2], points[row, j + 3]
-        for i in range(count):
-            at = first + np.uint64(i)
-            out[i] += (
-                (columns[j, at] - a) ** 2
-                + (columns[j + 1, at] - b) ** 2
-                + (columns[j + 2, at] - c) ** 2
-                + (columns[j + 3, at] - d) ** 2
-            )
-
-
-@kernel
-def new_tile(n_features: int, most: int) -> tuple[Floats, int]:
-    """Room for a few points as `columns`, and how many: as many as the fastest cache holds.
-
-    Every row starts on a cache line, and the spare line after each keeps rows that are a power
-    of two apart from evicting each other.
-    """
-    width = min(most, max(32, TILE_CELLS // n_features // 32 * 32))
-    stride = (width + 7) // 8 * 8 + 8
-    cells = np.empty(n_features * stride + 8)
-    skip = -np.int64(cells.ctypes.data) % 64 // 8
-    return cells[skip : skip + n_features * stride].reshape(n_features, stride), int(width)
-
-
-def as_columns(points: Floats) -> Floats:
-    """The (n_features, n) layout that `squared_distances` reads."""
-    return points.T.copy()
+    )(function)
+    # numba watches only the function's own file, and would miss an edit to a kernel that it calls.
+    index = compiled._cache._cache_file
+    index._source_stamp = (index._source_stamp, SOURCES_STAMP)
+    return cast(Function, compiled)

@@ -7,7 +7,8 @@ its flattened covariance. Acceleration can then treat all the parameters as one 
 import numpy as np
 
 from clustering.arrays import Floats
-from clustering.kernels.compiling import TILE, kernel
+from clustering.kernels.compiling import kernel
+from clustering.kernels.tiles import TILE
 
 FULL, TIED, DIAG, SPHERICAL = range(4)
 LEAST_WEIGHT = 1e-12
@@ -57,9 +58,9 @@ def expect(columns: Floats, model: Floats, shares: Floats, log_density: Floats) 
     `log_density`, unless empty, receives each point's own log-likelihood.
     """
     (d, n), k = columns.shape, len(model)
-    factors, constants, nothing = np.zeros((k, d, d)), np.empty(k), np.zeros(d)
+    factors, constants, no_floor = np.zeros((k, d, d)), np.empty(k), np.zeros(d)
     for c in range(k):
-        if not _cholesky(model, c, nothing, factors[c]):
+        if not _cholesky(model, c, no_floor, factors[c]):
             return -np.inf
         constants[c] = np.log(model[c, 0]) - d / 2 * np.log(2 * np.pi)
         for j in range(d):
@@ -142,7 +143,7 @@ def maximise(columns: Floats, shares: Floats, kind: int, floor: Floats) -> Float
 
 @kernel
 def _pool(model: Floats, kind: int, d: int, n: int) -> None:
-    """Share the average covariance: wholly if tied, and in part with starved components.
+    """Share the average covariance: wholly if tied, and in part with very small components.
 
     Left alone, a component on a handful of points shrinks onto them and its likelihood grows
     without bound, so that BIC would prefer it to any honest fit.
@@ -153,8 +154,8 @@ def _pool(model: Floats, kind: int, d: int, n: int) -> None:
         for c in range(len(model)):
             pooled += model[c, 0] * model[c, cell]
         for c in range(len(model)):
-            hunger = max(0.0, 1 - model[c, 0] * n / enough)
-            model[c, cell] = pooled if kind == TIED else model[c, cell] + hunger**2 / 2 * pooled
+            shortfall = max(0.0, 1 - model[c, 0] * n / enough)
+            model[c, cell] = pooled if kind == TIED else model[c, cell] + shortfall**2 / 2 * pooled
 
 
 @kernel
@@ -202,23 +203,23 @@ def converge(
     Roland). A leap that would lower the likelihood is dropped. Returns the model, its
     log-likelihood, the steps taken and whether it converged.
     """
-    shares, nothing = np.empty((len(model), columns.shape[1])), np.empty(0)
-    score = expect(columns, model, shares, nothing)
+    shares, no_densities = np.empty((len(model), columns.shape[1])), np.empty(0)
+    score = expect(columns, model, shares, no_densities)
     longest, n_iter, quiet_rounds = 4.0, 0, 0
     while n_iter < max_iter and quiet_rounds < 2:
         once = maximise(columns, shares, kind, floor)
-        score_once = expect(columns, once, shares, nothing)
+        score_once = expect(columns, once, shares, no_densities)
         twice = maximise(columns, shares, kind, floor)
         n_iter += 2
         leap, length = _leap(model, once, twice, longest)
         reached = -np.inf
-        if length > 1 and expect(columns, leap, shares, nothing) > -np.inf:
+        if length > 1 and expect(columns, leap, shares, no_densities) > -np.inf:
             model = maximise(columns, shares, kind, floor)
-            reached = expect(columns, model, shares, nothing)
+            reached = expect(columns, model, shares, no_densities)
             n_iter += 1
         if not reached >= score_once:
             model, longest = twice, max(4.0, length / 4)
-            reached = expect(columns, model, shares, nothing)
+            reached = expect(columns, model, shares, no_densities)
         elif length == longest:
             longest *= 4
         quiet_rounds = quiet_rounds + 1 if reached - score < tolerance else 0

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.kernels.compiling import as_columns, kernel
+from clustering.kernels.compiling import kernel
+from clustering.kernels.tiles import as_columns
 
 
 class KDTree(NamedTuple):
@@ -62,8 +63,8 @@ def _split(points: Floats, n_nodes: int) -> tuple[Integers, Integers, Floats, Fl
 
 
 @kernel
-def select(keys: Floats, rows: Integers, low: int, high: int, target: int) -> None:
-    """Quickselect: reorder `keys` and `rows` so that smaller keys come before `target`."""
+def select(keys: Floats, rows: Integers | None, low: int, high: int, target: int) -> None:
+    """Quickselect: reorder `keys`, and any `rows`, so that smaller keys come before `target`."""
     while low < high:
         pivot, left, right = keys[target], low, high
         while left <= right:
@@ -73,7 +74,8 @@ def select(keys: Floats, rows: Integers, low: int, high: int, target: int) -> No
                 right -= 1
             if left <= right:
                 keys[left], keys[right] = keys[right], keys[left]
-                rows[left], rows[right] = rows[right], rows[left]
+                if rows is not None:
+                    rows[left], rows[right] = rows[right], rows[left]
                 left, right = left + 1, right - 1
         if right < target:
             low = left

@@ -7,18 +7,19 @@ lowest centre.
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.kernels.compiling import TILE, kernel, new_tile, squared_distances
+from clustering.kernels.compiling import kernel
+from clustering.kernels.tiles import TILE, gather, new_tile, squared_distances
 
 EUCLIDEAN, MANHATTAN, COSINE = range(3)
 # Rows that a pass handles at once, so that its working arrays stay in cache.
 BATCH = 4096
-FEW_FEATURES = 8
 NO_TRAIL = np.empty((0, 0, 0))
 
 
 @kernel
 def _costs(columns: Floats, count: int, points: Floats, row: int, metric: int, out: Floats) -> None:
     if metric != MANHATTAN:
+        # numba would compile the callee once more for a bare constant, hence np.int64.
         squared_distances(columns, np.int64(0), count, points, row, out)  # type: ignore[arg-type]
         return
     out[:count] = 0.0
@@ -26,20 +27,6 @@ def _costs(columns: Floats, count: int, points: Floats, row: int, metric: int, o
         value = points[row, j]
         for i in range(count):
             out[i] += abs(columns[j, i] - value)
-
-
-@kernel
-def _gather(points: Floats, rows: Integers, tile: Floats) -> None:
-    """Copy `rows` into the columns of `tile`, by whichever order gives the longer inner loop."""
-    if points.shape[1] < FEW_FEATURES:
-        for j in range(points.shape[1]):
-            for i in range(len(rows)):
-                tile[j, i] = points[np.uint64(rows[i]), j]
-    else:
-        for i in range(len(rows)):
-            row = np.uint64(rows[i])
-            for j in range(points.shape[1]):
-                tile[j, i] = points[row, j]
 
 
 @kernel
@@ -55,7 +42,7 @@ def _two_nearest(
     costs, next_costs, winner, least, runner_up = work[0], work[1], work[2], work[3], work[4]
     for start in range(0, len(rows), width):
         count = min(width, len(rows) - start)
-        _gather(points, rows[start : start + count], tile)
+        gather(points, rows[start : start + count], tile)
         for i in range(count):
             winner[i], least[i], runner_up[i] = 0, np.inf, np.inf
         # Centres go in pairs, which halves the passes over the running results.
@@ -109,22 +96,22 @@ def _update(
 ) -> Floats:
     """Move each centre to the middle of its points, and an empty one to the worst-served point."""
     moved = centers.copy()
-    served = np.empty(0)
+    misfit = np.empty(0)
     for center in range(len(centers)):
         if mass[center] > 0:
             _place(points, labels, sums, mass[center], center, metric, moved)
             continue
-        if len(served) == 0:
-            served = np.empty(len(points))
+        if len(misfit) == 0:
+            misfit = np.empty(len(points))
             for i in range(len(points)):
-                served[i] = _cost(points, i, centers, labels[i], metric)
+                misfit[i] = _cost(points, i, centers, labels[i], metric)
         worst = 0
         for i in range(len(points)):
-            worst = i if served[i] > served[worst] else worst
+            worst = i if misfit[i] > misfit[worst] else worst
         for j in range(points.shape[1]):
             moved[center, j] = points[worst, j]
         for i in range(len(points)):
-            served[i] = min(served[i], _cost(points, i, moved, center, metric))
+            misfit[i] = min(misfit[i], _cost(points, i, moved, center, metric))
     return moved
 
 
@@ -225,7 +212,7 @@ def lloyd(
         moved = _update(points, labels, sums, mass, centers, metric)
         shift = farthest = 0.0
         for center in range(k):
-            shift += _cost(moved, center, centers, center, metric * 0)
+            shift += _cost(moved, center, centers, center, np.int64(EUCLIDEAN))  # type: ignore[arg-type]
             step = _distance(_cost(moved, center, centers, center, metric), metric)
             drift[center] += step
             farthest = max(farthest, step)

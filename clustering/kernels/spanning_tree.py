@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.kernels.compiling import kernel, squared_distances
+from clustering.kernels.compiling import kernel
 from clustering.kernels.kdtree import KDTree, box_distance, build_tree
+from clustering.kernels.tiles import squared_distances
 
 # Keeps the distance to a box below the distance to any row in it, despite rounding.
 BOX_SLACK = 1 - 1e-9
@@ -124,3 +125,21 @@ def _first_to_join(waiting: _Waiting, start: int, stop: int) -> int:
     for i in range(stop - start):
         first = min(first, rows[i] * n + i if bits[i] == least else n * n)
     return start + first % n
+
+
+@kernel
+def as_merges(edges: Floats) -> Floats:
+    """Sorted edges as a linkage matrix. The `hdbscan` package's own takes quadratic time."""
+    n = len(edges) + 1
+    merges, parents, sizes = np.empty((n - 1, 4)), np.arange(2 * n - 1), np.ones(2 * n - 1)
+    for merge in range(n - 1):
+        sizes[n + merge] = 0
+        for end in range(2):
+            node = np.int64(edges[merge, end])
+            while parents[node] != node:
+                parents[node] = parents[parents[node]]
+                node = parents[node]
+            merges[merge, end], parents[node] = node, n + merge
+            sizes[n + merge] += sizes[node]
+        merges[merge, 2], merges[merge, 3] = edges[merge, 2], sizes[n + merge]
+    return merges

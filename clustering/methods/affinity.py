@@ -4,12 +4,13 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import squareform
 
 from clustering.arrays import Integers
+from clustering.distance.edge import Source, as_space
 from clustering.errors import InputError
-from clustering.validation import as_points, positive_number, whole_number
+from clustering.methods.method import EVERY_METRIC, Method
+from clustering.validation import positive_number, whole_number
 
 MOST_ROUNDS = 500
 # Damped messages move slowly, so scikit-learn's 15 quiet rounds can pass before they have begun.
@@ -25,28 +26,31 @@ class Affinity:
 
 
 def affinity_propagation(
-    X: ArrayLike, exemplar_cost: float = 10, *, damping: float = 0.9, seed: int = 0
+    X: Source,
+    exemplar_cost: float = 10,
+    *,
+    damping: float = 0.9,
+    metric: str | None = None,
+    seed: int = 0,
 ) -> Affinity:
     """Each exemplar costs `exemplar_cost` median squared distances: minus the "preference"."""
     # Imported here so that the app starts without it.
     from sklearn.cluster import affinity_propagation as propagate
 
-    points = as_points(X)
+    space = as_space(X, metric)
     cost = positive_number("exemplar_cost", exemplar_cost)
     if not 0.5 <= positive_number("damping", damping) < 1:
         raise InputError(f"damping must be at least 0.5 and below 1, not {damping!r}.")
     # Copies of a row tie for ever, so they stand as one point that counts for all of them.
-    distinct, first, places, copies = np.unique(
-        points, axis=0, return_index=True, return_inverse=True, return_counts=True
-    )
-    if len(distinct) == 1:
-        return Affinity(places, first)
-    squares = pdist(distinct, "sqeuclidean")
+    first, places = space.distinct()
+    squares = space.take(first).pairwise() ** 2
+    if not squares.any():
+        return Affinity(np.zeros(len(space), np.int64), first[:1])
     # The outcome is checked below. `catch_warnings` is not safe across threads.
     unwanted = "Affinity propagation did not converge|All samples have mutually equal"
     warnings.filterwarnings("ignore", unwanted, module="sklearn")
     exemplars, labels, n_rounds = propagate(
-        -squareform(squares / np.median(squares)) * copies[:, None],
+        -squareform(squares / np.median(squares[squares > 0])) * np.bincount(places)[:, None],
         preference=-cost,
         damping=damping,
         max_iter=MOST_ROUNDS,
@@ -60,3 +64,13 @@ def affinity_propagation(
             "Change damping (0.9 usually works) or lower exemplar_cost."
         )
     return Affinity(labels[places], first[exemplars])
+
+
+METHOD = Method[Affinity](
+    name="Affinity propagation",
+    defaults={"exemplar_cost": 10, "damping": 0.9},
+    fit=affinity_propagation,
+    cost=lambda space, _: 2e-6 * len(space) ** 2,
+    metrics=EVERY_METRIC,
+    row_limit=lambda *_: 500,
+)

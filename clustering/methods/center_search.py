@@ -9,8 +9,9 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.kernels import lloyd
-from clustering.kernels.compiling import as_columns
+from clustering.kernels.tiles import as_columns
 
+# A breath adds some centres and removes as many. Its depth is their number.
 DEEPEST_BREATH = 5
 # A breath must cut the cost by this share to earn another of the same depth.
 WORTHWHILE_GAIN = 1e-4
@@ -18,7 +19,7 @@ WORTHWHILE_GAIN = 1e-4
 BREATH_BUDGET = 8000
 
 
-class Run(NamedTuple):
+class LloydRun(NamedTuple):
     centers: Floats
     labels: Integers
     cost: float
@@ -49,10 +50,12 @@ class CenterSearch:
         mean_square = np.einsum("ij,ij->", self.points, self.points) / self.points.size
         return self.tol * max(0.0, float(mean_square - np.mean(means**2)))
 
-    def run(self, centers: Floats, trail: Floats = lloyd.NO_TRAIL) -> Run:
+    def run(self, centers: Floats, trail: Floats = lloyd.NO_TRAIL) -> LloydRun:
         """One plain Lloyd run."""
         limits = self.max_iter, self.tolerance
-        return Run(*lloyd.lloyd(self.points, self.weights, centers, self.metric, *limits, trail))
+        return LloydRun(
+            *lloyd.lloyd(self.points, self.weights, centers, self.metric, *limits, trail)
+        )
 
     def plus_plus_start(self, k: int, random: np.random.Generator) -> Floats:
         draws = _draws(k, 1, random)[0]
@@ -67,12 +70,12 @@ class CenterSearch:
                 break
         return self.points[list(rows.values())]
 
-    def best_of_starts(self, k: int, n_init: int, random: np.random.Generator) -> Run:
+    def best_of_starts(self, k: int, n_init: int, random: np.random.Generator) -> LloydRun:
         problem = self.points, self.columns, self.weights, self.metric
         draws = _draws(k, n_init, random)
-        return Run(*lloyd.best_of_starts(*problem, draws, self.max_iter, self.tolerance))
+        return LloydRun(*lloyd.best_of_starts(*problem, draws, self.max_iter, self.tolerance))
 
-    def refine(self, best: Run, random: np.random.Generator) -> Run:
+    def refine(self, best: LloydRun, random: np.random.Generator) -> LloydRun:
         """Add centres where the cost is high, then remove the least missed, while that helps.
 
         This is Fritzke's breathing k-means. Restarts rarely repair a start that leaves two
@@ -93,7 +96,7 @@ class CenterSearch:
         settled = replace(self, tol=0.0).run(best.centers)
         return settled._replace(n_iter=min(self.max_iter, best.n_iter + settled.n_iter - 1))
 
-    def _breathe_in(self, run: Run, depth: int, random: np.random.Generator) -> Floats:
+    def _breathe_in(self, run: LloydRun, depth: int, random: np.random.Generator) -> Floats:
         labels, costs, _ = lloyd.assign(self.points, run.centers, self.metric)
         errors = np.bincount(labels, costs * self.weights, len(run.centers))
         worst = np.argsort(-errors, kind="stable")[:depth]
@@ -107,7 +110,7 @@ class CenterSearch:
         for _ in range(len(centers) - k):
             spare = int(np.argmin(np.where(keep, utility, np.inf)))
             keep[spare] = False
-            # Its nearest neighbour looked spare only because this one was there to stand in.
+            # Its nearest neighbour may have looked spare only because this centre was near.
             apart = np.where(keep, ((centers - centers[spare]) ** 2).sum(axis=1), np.inf)
             utility[np.argmin(apart)] = np.finfo(float).max
         return centers[keep]

@@ -3,17 +3,26 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from clustering.arrays import NOISE, Floats, Integers, Mask
-from clustering.distance.neighbours import have_neighbours
-from clustering.kernels.compiling import kernel, squared_distances
-from clustering.kernels.kdtree import KDTree, box_distance, build_tree, remove_within
-from clustering.units import to_working_units
-from clustering.validation import as_points, positive_number, whole_number
+from clustering.distance.edge import Source, as_space
+from clustering.distance.neighbours import k_distances, suggest_eps
+from clustering.distance.space import Space
+from clustering.errors import InputError
+from clustering.kernels.dbscan import grow_clusters
+from clustering.kernels.kdtree import build_tree
+from clustering.kernels.neighbours import have_neighbours
+from clustering.methods.method import EVERY_METRIC, Assignment, Method, Settings
+from clustering.sampling import sample_rows
+from clustering.validation import positive_number, whole_number
 
 # A point exactly eps away is a neighbour, even when rounding puts it a hair beyond.
 EPS_SLACK = 1 + 1e-9
+# Past this many features a k-d tree prunes little, and nearly all pairs of rows are read.
+FEW_FEATURES = 10
+MOST_SECONDS = 20
+# Enough rows for the knee of a k-distance curve.
+KNEE_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -30,69 +39,124 @@ class DBSCAN:
     reached_from: Integers
 
 
-def dbscan(X: ArrayLike, eps: float, min_samples: int) -> DBSCAN:
+def dbscan(X: Source, eps: float, min_samples: int, *, metric: str | None = None) -> DBSCAN:
     """Grow clusters from core points, which have `min_samples` points (self included) in `eps`.
 
     Clusters start from rows in order, and a border point joins the first to reach it.
     """
-    points, units = to_working_units(as_points(X))
-    radius = min(positive_number("eps", eps) / units.step * EPS_SLACK, 1e150)
-    min_samples = min(whole_number("min_samples", min_samples, 1), len(points) + 1)
-    tree = build_tree(points)
-    core = have_neighbours(tree, min_samples, radius**2)
-    labels, order, reached_from = _grow_clusters(tree, radius**2, core)
+    space, unit = as_space(X, metric).in_working_units()
+    radius = min(positive_number("eps", eps) / unit * EPS_SLACK, 1e150)
+    min_samples = min(whole_number("min_samples", min_samples, 1), len(space) + 1)
+    if not (chords := space.metric.chords):
+        return _by_all_pairs(space, radius, min_samples)
+    tree = build_tree(chords.place(space.points))
+    reach = float(chords.from_distance(np.asarray(radius))) ** 2
+    core = have_neighbours(tree, min_samples, reach)
+    labels, order, reached_from = grow_clusters(tree, reach, core)
     return DBSCAN(labels, core, order, reached_from)
 
 
-def neighbours_of(points: Floats, row: int, eps: float) -> Integers:
-    """The rows within `eps` of one row, itself included."""
-    offsets = (points - points[row]) / eps
-    # The slack allows for values, such as timestamps, that are large beside eps.
-    reach = EPS_SLACK + 4 * np.spacing(np.abs(points[row]).max()) / eps
-    return np.flatnonzero(np.einsum("ij,ij->i", offsets, offsets) <= reach**2)
-
-
-@kernel
-def _grow_clusters(tree: KDTree, reach: float, core: Mask) -> tuple[Integers, Integers, Integers]:
-    """Breadth-first growth. Claimed points leave the tree, so a wide eps is fast."""
-    points, columns, rows, spans, lows, highs = tree
-    n, first_leaf = len(points), len(spans) // 2
-    labels, reached_from = np.full(n, NOISE), np.full(n, NOISE)
-    positions, queue = np.empty(n, np.int64), np.empty(n, np.int64)
-    for at in range(n):
-        positions[rows[at]] = at
-    distances = np.empty(n)
-    stack = np.empty(130, np.int64)
-    head = tail = cluster = 0
-    for seed in range(n):
-        if labels[seed] != NOISE or not core[seed]:
+def _by_all_pairs(space: Space, radius: float, min_samples: int) -> DBSCAN:
+    """The same queue with no k-d tree. All the rows that wait in it are taken at once."""
+    counts = [(block <= radius).sum(axis=1) for _, block in space.blocks(space)]
+    core = np.concatenate(counts) >= min_samples
+    labels, reached_from = np.full((2, len(space)), NOISE)
+    order: list[int] = []
+    for seed in np.flatnonzero(core):
+        if labels[seed] != NOISE:
             continue
-        queue[tail], labels[seed], reached_from[seed] = seed, cluster, seed
-        tail += 1
-        while head < tail:
-            row = queue[head]
-            head += 1
-            stack[0], top, at = 0, int(core[row]), positions[row]
-            while top:
-                top -= 1
-                node = stack[top]
-                if box_distance(lows, highs, node, points, at) > reach:
-                    continue
-                if node < first_leaf:
-                    stack[top], stack[top + 1] = 2 * node + 1, 2 * node + 2
-                    top += 2
-                    continue
-                start, count, taken = spans[node, 0], spans[node, 1] - spans[node, 0], 0
-                squared_distances(columns, start, count, points, at, distances)
-                for i in range(count):
-                    taken += distances[i] <= reach
-                if not taken:
-                    continue
-                for i in range(count):
-                    other = rows[start + i]
-                    if distances[i] <= reach and other != seed:
-                        queue[tail], labels[other], reached_from[other] = other, cluster, row
-                        tail += 1
-                remove_within(columns, rows, spans, lows, highs, node, distances, reach)
-        cluster += 1
-    return labels, queue[:tail].copy(), reached_from
+        cluster, queue, reached_from[seed] = labels.max() + 1, np.array([seed]), seed
+        while len(queue):
+            labels[queue] = cluster
+            order += queue.tolist()
+            spreading, free = queue[core[queue]], np.flatnonzero(labels == NOISE)
+            if len(spreading) == 0:
+                break
+            first = _first_within(space.take(free), space.take(spreading), radius)
+            free, first = free[first != NOISE], first[first != NOISE]
+            reached_from[free] = spreading[first]
+            queue = free[np.argsort(first, kind="stable")]
+    return DBSCAN(labels, core, np.array(order, np.int64), reached_from)
+
+
+def _first_within(space: Space, among: Space, radius: float) -> Integers:
+    """For each row, the first of `among` within `radius`, or -1."""
+    first = np.empty(len(space), np.int64)
+    for rows, block in space.blocks(among):
+        near = block <= radius
+        first[rows] = np.where(near.any(axis=1), near.argmax(axis=1), NOISE)
+    return first
+
+
+def neighbours_of(space: Space, row: int, eps: float) -> Integers:
+    """The rows within `eps` of one row, itself included."""
+    distances: Floats = space.take([row]).between(space)[0]
+    # This allows for values, such as timestamps, that are large beside eps.
+    rounding = 4 * np.spacing(np.nanmax(np.abs(space.points[row])))
+    return np.flatnonzero(distances <= eps * EPS_SLACK + rounding)
+
+
+def all_pairs_cost(space: Space) -> float:
+    """Seconds to measure every pair of rows once."""
+    per_feature = 1e-10 if space.metric.chords else 1e-9
+    return per_feature * len(space) ** 2 * space.n_features
+
+
+def _has_quick_search(space: Space) -> bool:
+    return space.metric.chords is not None and space.n_features <= FEW_FEATURES
+
+
+def _cost(space: Space, _: Settings) -> float:
+    if _has_quick_search(space):
+        return 3e-7 * len(space) * space.n_features**2
+    return all_pairs_cost(space)
+
+
+def _check_affordable(space: Space, _: Settings) -> None:
+    """A sample is less dense than its data, so it cannot stand for them."""
+    if _has_quick_search(space) or all_pairs_cost(space) <= MOST_SECONDS:
+        return
+    most = int(len(space) * (MOST_SECONDS / all_pairs_cost(space)) ** 0.5)
+    remedy = f"at most {FEW_FEATURES} features" if space.metric.chords else "use Euclidean distance"
+    raise InputError(
+        f"With {space.n_features:,} features, DBSCAN takes at most {most:,} rows. "
+        f"Keep fewer rows, or {remedy}."
+    )
+
+
+def _suggest(space: Space, given: Settings) -> Settings:
+    if "eps" in given:
+        return {}
+    min_samples = min(len(space), int(np.clip(len(space) ** 0.5 / 3, 3, 20)))
+    # In many dimensions a neighbour search reads every row, so it must have fewer to read.
+    sample = space.take(sample_rows(len(space), max(2000, 400_000 // space.n_features)))
+    knee = suggest_eps(k_distances(sample, min_samples, sample_size=KNEE_ROWS))
+    return {"min_samples": min_samples, "eps": float(f"{1.1 * knee:.2g}")}
+
+
+def _assign(result: DBSCAN, rows: Assignment) -> Integers:
+    """A new row joins its nearest core point, if that is within eps."""
+    if not result.core.any():
+        return np.full(len(rows.new), NOISE)
+    cores = np.flatnonzero(result.core)
+    nearest, distances = rows.new.nearest(rows.fitted.take(cores))
+    within = distances <= rows.settings["eps"] * EPS_SLACK
+    labels = np.where(within, result.labels[cores[nearest]], NOISE)
+    # A fitted border point stays with the first cluster that reached it, however near another is.
+    borders = np.flatnonzero(~result.core & (result.labels != NOISE))
+    if len(borders):
+        nearest, distances = rows.new.nearest(rows.fitted.take(borders))
+        labels = np.where(distances == 0, result.labels[borders[nearest]], labels)
+    return labels
+
+
+METHOD = Method[DBSCAN](
+    name="DBSCAN",
+    defaults={"eps": 0.5, "min_samples": 5},
+    fit=dbscan,
+    cost=_cost,
+    metrics=EVERY_METRIC,
+    check=_check_affordable,
+    suggest=_suggest,
+    assign=_assign,
+)

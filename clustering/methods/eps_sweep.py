@@ -3,17 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from clustering.arrays import Floats, Integers
-from clustering.distance.neighbours import k_distances
-from clustering.kernels.spanning_tree import spanning_tree
+from clustering.distance.edge import Source, as_space
+from clustering.distance.neighbours import nearest_rows, reachability_tree
 from clustering.methods.dbscan import EPS_SLACK
-from clustering.units import to_working_units
-from clustering.validation import as_points, cluster_count
-
-NEIGHBOURS_AT_ONCE = 1_000_000
+from clustering.validation import cluster_count
 
 
 @dataclass(frozen=True)
@@ -35,15 +30,14 @@ def _passed(events: Floats, eps: Floats) -> Integers:
     return np.searchsorted(events, eps * EPS_SLACK, side="right")
 
 
-def sweep_eps(X: ArrayLike, min_samples: int) -> EpsSweep:
+def sweep_eps(X: Source, min_samples: int, *, metric: str | None = None) -> EpsSweep:
     """What `dbscan` would find at every eps."""
-    points, units = to_working_units(as_points(X))
-    min_samples = cluster_count("min_samples", min_samples, len(points))
-    cores, tree = k_distances(points, min_samples), KDTree(points)
+    space, unit = as_space(X, metric).in_working_units()
+    neighbours, distances = nearest_rows(
+        space, cluster_count("min_samples", min_samples, len(space))
+    )
+    cores = distances.max(axis=1)
     # A row is reached through one of its own nearest neighbours no later than through any other.
-    reached = []
-    for chunk in np.array_split(points, 1 + len(points) * min_samples // NEIGHBOURS_AT_ONCE):
-        distances, neighbours = tree.query(chunk, range(1, min_samples + 1))
-        reached.append(np.maximum(distances, cores[neighbours]).min(axis=1))
-    events = cores, spanning_tree(points, cores)[:, 2], np.concatenate(reached)
-    return EpsSweep(*(np.sort(values) * units.step for values in events))
+    reached = np.maximum(distances, cores[neighbours]).min(axis=1)
+    events = cores, reachability_tree(space, cores)[:, 2], reached
+    return EpsSweep(*(np.sort(values) * unit for values in events))

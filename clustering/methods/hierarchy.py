@@ -6,14 +6,15 @@ from functools import cached_property
 
 import fastcluster
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.cluster.hierarchy import cophenet, leaves_list
 
 from clustering.arrays import Floats, Integers
-from clustering.distance.metrics import METRICS, pair_distances
+from clustering.distance.edge import Source, as_space
+from clustering.distance.metrics import GIVEN
+from clustering.distance.space import Space
 from clustering.errors import InputError
-from clustering.units import to_working_units
-from clustering.validation import as_points, cluster_count, one_of, positive_number
+from clustering.methods.method import EVERY_METRIC, Method, Settings
+from clustering.validation import cluster_count, one_of, positive_number
 
 LINKAGES = ("ward", "complete", "average", "single", "centroid")
 # These are defined through cluster means, so only Euclidean distance makes sense for them.
@@ -97,15 +98,11 @@ class Hierarchy:
         return np.where(pairs < n, -pairs - 1, pairs - n + 1)
 
 
-def needs_all_pairs(linkage: str, metric: str = "euclidean") -> bool:
-    return metric != "euclidean" or linkage in ("complete", "average")
-
-
 def hierarchy(
-    X: ArrayLike,
+    X: Source,
     linkage: str = "ward",
     *,
-    metric: str = "euclidean",
+    metric: str | None = None,
     allow_missing: bool = False,
     names: Sequence[str] | None = None,
 ) -> Hierarchy:
@@ -114,50 +111,77 @@ def hierarchy(
     With `allow_missing`, two rows are compared on the columns that both have. `names` are what
     messages call the rows.
     """
-    points = as_points(X, allow_missing=allow_missing and metric != "precomputed")
-    complete = not np.isnan(points).any()
     one_of("linkage", linkage, LINKAGES)
-    one_of("metric", metric, (*METRICS, "precomputed"))
-    if linkage in EUCLIDEAN_LINKAGES and metric not in ("euclidean", "precomputed"):
+    if linkage in EUCLIDEAN_LINKAGES and metric not in (None, "euclidean", GIVEN.name):
         raise InputError(
             f"{linkage.capitalize()} linkage needs Euclidean distance. "
             f"For {metric} distance, use single, complete or average linkage."
         )
-    if not complete and len(points) > ALL_PAIRS_ROW_LIMIT:
+    space = as_space(X, metric, allow_missing=allow_missing, names=names)
+    all_pairs = _needs_all_pairs(space, linkage)
+    if all_pairs and len(space) > ALL_PAIRS_ROW_LIMIT:
+        limit = f"at most {ALL_PAIRS_ROW_LIMIT:,} rows, not {len(space):,}. Use a sample"
+        if space.has_gaps:
+            raise InputError(
+                f"With missing cells every pair is stored, so a tree takes {limit}, "
+                "or fill them in."
+            )
         raise InputError(
-            f"With missing cells every pair is stored, so a tree takes at most "
-            f"{ALL_PAIRS_ROW_LIMIT:,} rows, not {len(points):,}. Use a sample, or fill them in."
+            f"{linkage.capitalize()} linkage on {space.metric.name} distance stores every pair, so "
+            f"it takes {limit}, or Ward, single or centroid linkage on Euclidean distance."
         )
-    if needs_all_pairs(linkage, metric) and len(points) > ALL_PAIRS_ROW_LIMIT:
-        raise InputError(
-            f"{linkage.capitalize()} linkage on {metric} distance stores every pair, so it takes "
-            f"at most {ALL_PAIRS_ROW_LIMIT:,} rows, not {len(points):,}. Use a sample, or Ward, "
-            "single or centroid linkage on Euclidean distance."
-        )
-    if len(points) == 1:
+    if len(space) == 1:
         return Hierarchy(np.empty((0, 4)))
 
-    step = 1.0
-    if complete and metric in ("euclidean", "manhattan", "chebyshev"):
-        points, units = to_working_units(points)
-        step = units.step
-    if not complete or needs_all_pairs(linkage, metric):
-        distances = pair_distances(points, metric, names)
-        merges = fastcluster.linkage(distances, linkage, preserve_input=False)
+    space, unit = space.in_working_units()
+    if all_pairs:
+        merges = fastcluster.linkage(space.pairwise(), linkage, preserve_input=False)
     else:
-        merges = fastcluster.linkage_vector(points, linkage)
-    merges[:, 2] *= step
+        merges = fastcluster.linkage_vector(space.points, linkage)
+    merges[:, 2] *= unit
     return Hierarchy(merges)
 
 
-def cophenetic_correlation(
-    tree: Hierarchy, X: ArrayLike, metric: str = "euclidean"
-) -> float | None:
+def _needs_all_pairs(space: Space, linkage: str) -> bool:
+    return not space.is_euclidean or linkage in ("complete", "average") or space.has_gaps
+
+
+def cophenetic_correlation(tree: Hierarchy, X: Source) -> float | None:
     """How well merge heights keep the distances between rows; None if either is constant."""
-    points = as_points(X)
-    if not 2 < len(points) <= ALL_PAIRS_ROW_LIMIT:
+    space = as_space(X)
+    if not 2 < len(space) <= ALL_PAIRS_ROW_LIMIT:
         return None
-    distances, heights = pair_distances(points, metric), cophenet(tree.merges)
+    distances, heights = space.pairwise(), cophenet(tree.merges)
     if np.ptp(distances) == 0 or np.ptp(heights) == 0:
         return None
     return float(np.corrcoef(distances, heights)[0, 1])
+
+
+def _row_limit(space: Space, settings: Settings) -> int:
+    """A few seconds of work, and under 100 MB."""
+    affordable = int(20_000 * (3 / max(3, space.n_features)) ** 0.5)
+    all_pairs = _needs_all_pairs(space, settings["linkage"])
+    return max(1000, min(affordable, 5000) if all_pairs else affordable)
+
+
+def _needs_euclidean(settings: Settings) -> str | None:
+    linkage = settings["linkage"]
+    return f"{linkage.capitalize()} linkage" if linkage in EUCLIDEAN_LINKAGES else None
+
+
+def _suggest(space: Space, _: Settings) -> Settings:
+    return {} if space.is_euclidean or space.metric is GIVEN else {"linkage": "average"}
+
+
+METHOD = Method[Hierarchy](
+    name="Hierarchical",
+    defaults={"n_clusters": 3, "linkage": "ward"},
+    fit=hierarchy,
+    cost=lambda space, _: 1e-9 * len(space) ** 2 * (space.n_features + 6),
+    count="n_clusters",
+    cut=Hierarchy.cut,
+    metrics=EVERY_METRIC,
+    needs_euclidean=_needs_euclidean,
+    row_limit=_row_limit,
+    suggest=_suggest,
+)

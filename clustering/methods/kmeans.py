@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.arrays import Floats, Integers
+from clustering.distance.space import Space
 from clustering.errors import InputError
 from clustering.kernels import lloyd
-from clustering.methods.center_search import CenterSearch, Run
+from clustering.methods.center_search import CenterSearch, LloydRun
+from clustering.methods.method import NOT_CONVERGED, Method, Settings
 from clustering.units import Units, to_working_units
 from clustering.validation import (
     as_points,
@@ -20,14 +22,16 @@ from clustering.validation import (
     whole_number,
 )
 
-METRICS = {"euclidean": lloyd.EUCLIDEAN, "manhattan": lloyd.MANHATTAN, "cosine": lloyd.COSINE}
+LLOYD_METRICS = {"euclidean": lloyd.EUCLIDEAN, "manhattan": lloyd.MANHATTAN, "cosine": lloyd.COSINE}
 INITS = ("k-means++", "random")
 # Small problems get up to ten starts before refining; this is rows × k × starts.
 START_BUDGET = 100_000
+# Rows × features × k.
+WORK_LIMIT = 300_000_000
 
 
 @dataclass(frozen=True)
-class _Space:
+class _Frame:
     """Where Lloyd's loop works: centred units, or the unit sphere under the cosine metric."""
 
     metric: str
@@ -64,13 +68,13 @@ class KMeans:
     n_iter: int
     converged: bool
     notes: tuple[str, ...]
-    _space: _Space = field(repr=False)
+    _frame: _Frame = field(repr=False)
     _working_centers: Floats = field(repr=False)
 
     def predict(self, X: ArrayLike) -> Integers:
         """The nearest centre of each row."""
-        points = self._space.enter(X, "X")
-        return lloyd.assign(points, self._working_centers, METRICS[self._space.metric])[0]
+        points = self._frame.enter(X, "X")
+        return lloyd.assign(points, self._working_centers, LLOYD_METRICS[self._frame.metric])[0]
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,7 @@ def kmeans(
     The best of `n_init` runs from `init` is refined by a search that escapes local optima,
     unless `refine` is false. An array of centres as `init` gives one plain Lloyd run.
     """
-    search, space = _problem(X, metric, max_iter, tol)
+    search, frame = _problem(X, metric, max_iter, tol)
     k = cluster_count("k", k, len(search.points))
     random = random_source(seed)
     if n_init is None:
@@ -108,13 +112,13 @@ def kmeans(
     n_init = whole_number("n_init", n_init, 1)
 
     if not isinstance(init, str):
-        return _result(search.run(_start(search, space, init, k, random)), space, k)
+        return _result(search.run(_start(search, frame, init, k, random)), frame, k)
     if init == "k-means++":
         best = search.best_of_starts(k, n_init, random)
     else:
-        runs = (search.run(_start(search, space, init, k, random)) for _ in range(n_init))
+        runs = (search.run(_start(search, frame, init, k, random)) for _ in range(n_init))
         best = min(runs, key=lambda run: run.cost)
-    return _result(search.refine(best, random) if refine else best, space, k)
+    return _result(search.refine(best, random) if refine else best, frame, k)
 
 
 @dataclass(frozen=True)
@@ -135,10 +139,10 @@ class LloydHistory:
 
     def distances(self, row: int) -> Floats:
         """From one row to each final centre; under the cosine metric, 1 − cosine."""
-        point, space = self._search.points[row : row + 1], self.fit._space
+        point, frame = self._search.points[row : row + 1], self.fit._frame
         costs = lloyd.assign(self._working_trail[-1], point, self._search.metric)[1]
-        costs *= space.inertia(1.0)
-        return np.sqrt(costs) if space.metric == "euclidean" else costs
+        costs *= frame.inertia(1.0)
+        return np.sqrt(costs) if frame.metric == "euclidean" else costs
 
     def seeding(self) -> Iterator[LloydStep]:
         """The state as each starting centre is added. Its costs weight k-means++'s next draw."""
@@ -150,13 +154,13 @@ class LloydHistory:
         labels = self.step(n_updates - 1).labels
         offsets = self._search.points - self._working_trail[n_updates][labels]
         power = 1 if self._search.metric == lloyd.MANHATTAN else 2
-        return self.fit._space.inertia(float((np.abs(offsets) ** power).sum()))
+        return self.fit._frame.inertia(float((np.abs(offsets) ** power).sum()))
 
     def _measure(self, centers: Floats) -> LloydStep:
-        space = self.fit._space
+        frame = self.fit._frame
         labels, costs, _ = lloyd.assign(self._search.points, centers, self._search.metric)
-        costs *= space.inertia(1.0)
-        return LloydStep(space.units.restore(centers), labels, float(costs.sum()), costs)
+        costs *= frame.inertia(1.0)
+        return LloydStep(frame.units.restore(centers), labels, float(costs.sum()), costs)
 
 
 def kmeans_steps(
@@ -170,35 +174,35 @@ def kmeans_steps(
     seed: int = 0,
 ) -> LloydHistory:
     """Every iteration of `kmeans(..., n_init=1, refine=False)`."""
-    search, space = _problem(X, metric, max_iter, tol)
+    search, frame = _problem(X, metric, max_iter, tol)
     k = cluster_count("k", k, len(search.points))
-    start = _start(search, space, init, k, random_source(seed))
+    start = _start(search, frame, init, k, random_source(seed))
     trail = np.empty((search.max_iter + 1, *start.shape))
     trail[0] = start
     run = search.run(start, trail[1:])
     trail = trail[: run.n_iter + 1].copy()
-    return LloydHistory(_result(run, space, k), space.units.restore(trail), search, trail)
+    return LloydHistory(_result(run, frame, k), frame.units.restore(trail), search, trail)
 
 
-def _problem(X: ArrayLike, metric: str, max_iter: int, tol: float) -> tuple[CenterSearch, _Space]:
+def _problem(X: ArrayLike, metric: str, max_iter: int, tol: float) -> tuple[CenterSearch, _Frame]:
     points = as_points(X)
-    if one_of("metric", metric, METRICS) == "cosine":
-        points, space = _directions(points, "X"), _Space(metric, Units(np.zeros(points.shape[1])))
+    if one_of("metric", metric, LLOYD_METRICS) == "cosine":
+        points, frame = _directions(points, "X"), _Frame(metric, Units(np.zeros(points.shape[1])))
     else:
         points, units = to_working_units(points)
-        space = _Space(metric, units, rounded=units.step != 1)
+        frame = _Frame(metric, units, rounded=units.step != 1)
     limits = whole_number("max_iter", max_iter, 1), positive_number("tol", tol, or_zero=True)
-    return CenterSearch(points, np.ones(len(points)), METRICS[metric], *limits), space
+    return CenterSearch(points, np.ones(len(points)), LLOYD_METRICS[metric], *limits), frame
 
 
 def _start(
-    search: CenterSearch, space: _Space, init: str | ArrayLike, k: int, random: np.random.Generator
+    search: CenterSearch, frame: _Frame, init: str | ArrayLike, k: int, random: np.random.Generator
 ) -> Floats:
     if isinstance(init, str):
         choose = search.plus_plus_start if init == "k-means++" else search.random_start
         one_of("init", init, INITS)
         return choose(k, random)
-    centers = space.enter(init, "init")
+    centers = frame.enter(init, "init")
     if len(centers) != k:
         raise InputError(f"init has {len(centers)} centres, but k is {k}. Pass one per cluster.")
     return centers
@@ -214,7 +218,7 @@ def _directions(points: Floats, name: str) -> Floats:
     return points / lengths
 
 
-def _result(run: Run, space: _Space, k: int) -> KMeans:
+def _result(run: LloydRun, frame: _Frame, k: int) -> KMeans:
     occupied = np.bincount(run.labels, minlength=len(run.centers)) > 0
     labels = run.labels if occupied.all() else (np.cumsum(occupied) - 1)[run.labels]
     centers = run.centers[occupied]
@@ -224,11 +228,41 @@ def _result(run: Run, space: _Space, k: int) -> KMeans:
         notes.append(f"Only {len(centers)} of the {k} clusters exist: {reason}.")
     return KMeans(
         labels,
-        space.units.restore(centers),
-        space.inertia(run.cost),
+        frame.units.restore(centers),
+        frame.inertia(run.cost),
         run.n_iter,
         run.converged,
         tuple(notes),
-        space,
+        frame,
         centers,
     )
+
+
+def _fit(space: Space, k: int, start: str, fit_seed: int) -> KMeans:
+    metric = space.metric.name
+    if start == "random":
+        return kmeans(
+            space.points, k, init=start, n_init=1, refine=False, metric=metric, seed=fit_seed
+        )
+    one_of("start", start, ("best", "random"))
+    return kmeans(space.points, k, metric=metric, seed=fit_seed)
+
+
+def check_affordable(space: Space, settings: Settings) -> None:
+    """Refuse a k that would tie up a shared server for minutes."""
+    most = max(12, WORK_LIMIT // space.points.size)
+    if most < whole_number("k", settings["k"], 1) <= len(space):
+        raise InputError(f"On data this large, k can be at most {most:,}. Choose a smaller k.")
+
+
+METHOD = Method[KMeans](
+    name="k-means",
+    defaults={"k": 3, "start": "best", "fit_seed": 0},
+    fit=_fit,
+    cost=lambda space, settings: 2e-8 * len(space) * (space.n_features + 8) * settings["k"],
+    count="k",
+    metrics=tuple(LLOYD_METRICS),
+    check=check_affordable,
+    assign=lambda result, rows: result.predict(rows.new.points),
+    notes=lambda result: result.notes + (() if result.converged else (NOT_CONVERGED,)),
+)

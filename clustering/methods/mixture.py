@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.arrays import Floats, Integers
+from clustering.distance.space import Space
 from clustering.errors import InputError
 from clustering.kernels import em
-from clustering.kernels.compiling import as_columns
+from clustering.kernels.tiles import as_columns
 from clustering.methods.kmeans import kmeans_steps
+from clustering.methods.method import NOT_CONVERGED, Method, Settings
 from clustering.methods.mixture_search import EMRun, MixtureSearch
 from clustering.sampling import sample_rows
 from clustering.threads import in_threads
@@ -163,7 +165,7 @@ def mixture_steps(
     for n_iter in range(whole_number("max_iter", max_iter, 1) + 1):
         score = em.expect(search.columns, model, shares, np.empty(0))
         converged = abs(score - previous) < tol * n_rows
-        yield _result(search, EMRun(model, score, n_iter, converged), (), len(model))
+        yield _mixture(search, EMRun(model, score, n_iter, converged), shares, ())
         if converged:
             return
         model, previous = em.maximise(search.columns, shares, search.kind, search.floor), score
@@ -206,23 +208,60 @@ def _redundant_columns(search: MixtureSearch, X: ArrayLike) -> tuple[str, ...]:
 
 
 def _result(search: MixtureSearch, run: EMRun, notes: tuple[str, ...], asked: int) -> Mixture:
-    (d, n_rows), k = search.columns.shape, len(run.model)
-    shares = np.empty((k, n_rows))
+    """A finished run, applied to every row. It may have seen only a sample of them."""
+    k = len(run.model)
+    shares = np.empty((k, search.columns.shape[1]))
     log_likelihood = em.expect(search.columns, run.model, shares, np.empty(0))
+    if k < asked:
+        notes += (f"Only {k} of the {asked} components exist: no more fitted rows are distinct.",)
+    return _mixture(search, run._replace(log_likelihood=log_likelihood), shares, notes)
+
+
+def _mixture(search: MixtureSearch, run: EMRun, shares: Floats, notes: tuple[str, ...]) -> Mixture:
+    """A run and the shares from its last E step, in the data's own units."""
+    (d, n_rows), k = search.columns.shape, len(run.model)
     weights, means, covariances = em.unpack(run.model, d)
     triangle = d * (d + 1) // 2
     shape_parameters = {em.FULL: k * triangle, em.TIED: triangle, em.DIAG: k * d, em.SPHERICAL: k}
-    if k < asked:
-        notes += (f"Only {k} of the {asked} components exist: no more fitted rows are distinct.",)
     return Mixture(
         weights=weights / weights.sum(),
         means=means * search.scale + search.offset,
         covariances=covariances * np.outer(search.scale, search.scale),
         labels=shares.argmax(axis=0),
         confidence=shares.max(axis=0),
-        log_likelihood=log_likelihood - n_rows * float(np.log(search.scale).sum()),
+        log_likelihood=run.log_likelihood - n_rows * float(np.log(search.scale).sum()),
         n_parameters=k - 1 + k * d + shape_parameters[search.kind],
         n_iter=run.n_iter,
         converged=run.converged,
         notes=notes,
     )
+
+
+def _affordable_rows(space: Space) -> int:
+    """A fit takes seconds at most, since a BIC curve needs ten."""
+    return max(5000, 30_000_000 // (space.n_features + 8) ** 2)
+
+
+def _fit(space: Space, n_components: int, covariance: str, fit_seed: int) -> Mixture:
+    size = _affordable_rows(space)
+    return gaussian_mixture(
+        space.points, n_components, covariance=covariance, sample_size=size, seed=fit_seed
+    )
+
+
+def _cost(space: Space, settings: Settings) -> float:
+    n_rows = min(len(space), _affordable_rows(space))
+    return float(2e-8 * n_rows * (space.n_features + 8) ** 2 * settings["n_components"])
+
+
+METHOD = Method[Mixture](
+    name="Gaussian mixture",
+    defaults={"n_components": 3, "covariance": "full", "fit_seed": 0},
+    fit=_fit,
+    cost=_cost,
+    count="n_components",
+    assign=lambda result, rows: result.predict(rows.new.points),
+    sureness=lambda result: result.confidence,
+    notes=lambda result: result.notes + (() if result.converged else (NOT_CONVERGED,)),
+    n_clusters=lambda result: len(result.weights),
+)

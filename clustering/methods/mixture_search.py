@@ -8,7 +8,7 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.kernels import em
-from clustering.kernels.compiling import as_columns
+from clustering.kernels.tiles import as_columns
 from clustering.methods.center_search import CenterSearch
 from clustering.units import rounding_step, to_working_units
 

@@ -100,14 +100,14 @@ def _plotted(figure: Figure) -> dict[str, Any]:
 def _settings(subject: Subject) -> Mapping[str, str]:
     data = subject.data
     chosen = {"method": subject.run.method, **subject.run.settings}
-    if data.distances is not None:
-        chosen.pop("distance", None)
+    chosen.pop("metric", None)
     chosen["scaling"] = data.prepared.scaling
     settings = {}
     for slug, value in chosen.items():
         row = parameter(slug)
         settings[row.label] = row.options[value] if isinstance(row, Choice) else row.format(value)
     return settings | {
+        "Distance": data.space(subject.run.metric).metric.title,
         "Rows": f"{data.n_rows:,} of {count(len(data.dataset.frame), 'row')} clustered",
         "Features": ", ".join(data.dataset.features),
     }

@@ -4,14 +4,14 @@ import ast
 import re
 import textwrap
 
-from clustering_ui.export.script_fitting import fitting, uses_distances
+from clustering_ui.export.script_fitting import fitting, gives_probabilities, uses_distances
 from clustering_ui.export.script_preparing import preparing
 from clustering_ui.export.script_reading import excel_engine, reading
 from clustering_ui.export.script_steps import IMPORTS
 from clustering_ui.export.source import WIDTH, constant
 from clustering_ui.export.subject import Subject, versions
 from clustering_ui.features.results.analysis import name_of
-from clustering_ui.methods.fits import result_of
+from clustering_ui.methods.fits import model_of
 
 _STANDARD = ("csv", "io", "re")
 _ALIASES = {"np": "numpy", "pd": "pandas", "pq": "pyarrow.parquet"}
@@ -65,14 +65,14 @@ def _imports(body: str) -> str:
 
 
 def _reporting(subject: Subject) -> list[str]:
-    clusters = sorted(set(result_of(subject.data, subject.run).labels.tolist()))
+    clusters = sorted(set(model_of(subject.data, subject.run).labels.tolist()))
     names = {c + 1: name_of(c, subject.names) for c in clusters if c < 0 or subject.names.get(c)}
     lines = [
         "# 4. Save each row's cluster, blank if it was left out, and show the clusters' means.",
         constant("OUTPUT", f"{subject.stem}-labels.csv"),
         'result = pd.DataFrame({"cluster": cluster}, table.index, dtype="Int64")',
     ]
-    if subject.run.method == "mixture":
+    if gives_probabilities(subject):
         lines.append('result["probability"] = pd.Series(probabilities.max(axis=1), used.index)')
     return [
         *lines,

@@ -3,57 +3,66 @@
 Each form of fit is tried here first, so that a script can say whether it gives the same partition.
 """
 
+import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from sklearn.metrics import pairwise_distances_argmin
+from scipy.spatial.distance import cdist
 
 from clustering.arrays import Floats, Integers
-from clustering.distance.metrics import METRICS
+from clustering.distance.metrics import GIVEN
+from clustering.distance.space import Space
 from clustering.evaluation.matching import match_numbers
+from clustering.model import Model
 from clustering.units import Units, rounding_step, to_working_units
 from clustering_ui.export import script_steps as steps
 from clustering_ui.export.source import comment, constant, definition, literal
 from clustering_ui.export.subject import Subject
-from clustering_ui.methods.fits import Result, Run, result_of
-from clustering_ui.session.data import Data
+from clustering_ui.methods.fits import model_of
+from clustering_ui.methods.registry import VIEWS
+from clustering_ui.methods.view import Step
 from clustering_ui.text import count
 
-# Past this many rows, the libraries' trees and density methods are too costly to try on a server.
-MOST_TRIED_ROWS = 5000
-MOST_ALL_PAIRS_ROWS = 2500
-# Methods that differ from the libraries' only where distances tie.
-TIE_BREAKING = ("kmeans", "hierarchical", "hdbscan")
+# Past these, the libraries' trees and density methods are too costly to try on a server.
+MOST_TRIED_ROWS, MOST_TRIED_PAIRS = 5000, 250_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """One call of a script step, on the `sample` rows if there is one, and in `units`."""
+class Form:
+    """One way to repeat a model: a method's step, on the `sample` rows if any, and in `units`."""
 
-    step: Callable[..., Any]
-    arguments: dict[str, Any]
-    sample: Integers | None = None
+    step: Step
+    space: Space
+    sample: Integers | None
     units: Units | None = None
     rounded: bool = False
 
-    def clusters(self, X: Floats) -> Integers:
+    @property
+    def step_takes_distance(self) -> bool:
+        return "distance" in inspect.signature(self.step.function).parameters
+
+    def clusters(self) -> Integers:
         """What `lines` would find, numbered from 1."""
+        X, distance = self.space.points, _distance(self.space)
         points = X if self.sample is None else X[self.sample]
         if self.units:
             points = (
                 np.rint(self.units.apply(points)) if self.rounded else points - self.units.offset
             )
-        labels = self.step(points, **self.arguments)
-        if self.step is steps.mixture:
+        leading = [points, distance] if self.step_takes_distance else [points]
+        labels = self.step.function(*leading, **self.step.arguments)
+        if self.step.gives_probabilities:
             labels = labels.argmax(axis=1)
         if self.sample is not None:
-            labels = labels[pairwise_distances_argmin(X, X[self.sample])]
+            labels = labels[steps.nearest_sampled(X, distance, self.sample)]
         return steps.count_from_one(labels)
 
     def lines(self) -> list[str]:
-        lines, points = [], "X"
+        lines, points = [definition(self.step.function)], "X"
+        if self.step_takes_distance or self.sample is not None:
+            lines = _distance_lines(self.space) + lines
         if self.sample is not None:
             points = "X[sample]"
             lines += [
@@ -70,84 +79,91 @@ class Fit:
                 constant("STEP", float(self.units.step)),
             ]
             points = f"np.rint(({points}) / STEP)"
-        arguments = [points]
-        for name, value in self.arguments.items():
+        arguments = [points, "distance"] if self.step_takes_distance else [points]
+        for name, value in self.step.arguments.items():
             if isinstance(value, np.ndarray):
                 lines.append(constant(name.upper(), value))
-            text = name.upper() if isinstance(value, np.ndarray) else f"{name}={literal(value)}"
-            arguments.append(text)
-        call = f"{self.step.__name__}({', '.join(arguments)})"
-        if self.step is steps.mixture:
+            text = name.upper() if isinstance(value, np.ndarray) else literal(value)
+            arguments.append(f"{name}={text}")
+        call = f"{self.step.function.__name__}({', '.join(arguments)})"
+        if self.step.gives_probabilities:
             lines += [f"probabilities = {call}", "labels = probabilities.argmax(axis=1)"]
         else:
             lines.append(f"labels = {call}")
         if self.sample is not None:
-            lines.append("labels = labels[pairwise_distances_argmin(X, X[sample])]")
-        return [definition(self.step), *lines]
+            lines += [
+                definition(steps.nearest_sampled),
+                "labels = labels[nearest_sampled(X, distance, sample)]",
+            ]
+        return lines
+
+
+def _distance(space: Space) -> Callable[..., Floats]:
+    """The function that `_distance_lines` defines."""
+    formula = space.metric.formula
+    if isinstance(formula, str):
+        return partial(cdist, metric=formula)
+    return partial(formula, **space.constants)
+
+
+def _distance_lines(space: Space) -> list[str]:
+    formula = space.metric.formula
+    if isinstance(formula, str):
+        return [f"distance = partial(cdist, metric={literal(formula)})"]
+    return [
+        definition(formula),
+        "distance = partial(given, matrix=X)",
+        "X = np.arange(len(X))[:, None]",
+    ]
 
 
 def uses_distances(subject: Subject) -> bool:
-    return subject.data.distances is not None and subject.run.method == "hierarchical"
+    return subject.run.metric == GIVEN.name
 
 
-def _forms(data: Data, run: Run, result: Result) -> list[Fit]:
-    """The ways to repeat a run, the most familiar first."""
-    fit, sample = result.model.result, result.model.sample
-    if run.method == "kmeans":
-        nearest = Fit(
-            steps.nearest_center, {"centers": fit.centers, "metric": METRICS[run["metric"]]}
-        )
-        # The app stops within a tolerance, so one more round of k-means may move a few rows.
-        again = Fit(steps.k_means, {"centers": fit.centers})
-        return [again, nearest] if run["metric"] == "euclidean" else [nearest]
-    if run.method == "mixture":
-        upright = run["covariance"] in ("diag", "spherical")
-        spreads = np.diagonal(fit.covariances, axis1=1, axis2=2) if upright else fit.covariances
-        return [
-            Fit(steps.mixture, {"weights": fit.weights, "means": fit.means, "covariances": spreads})
-        ]
-    if run.method in ("spectral", "affinity"):
-        return [Fit(getattr(steps, run.method), run.settings, sample)]
+def gives_probabilities(subject: Subject) -> bool:
+    model = model_of(subject.data, subject.run)
+    return any(step.gives_probabilities for step in VIEWS[model.run.method].script(model))
 
-    step, arguments = getattr(steps, run.method, steps.cut_tree), run.settings
-    if run.method == "hierarchical":
-        metric = METRICS[run["distance"]] if data.distances is None else "precomputed"
-        arguments = {"method": run["linkage"], "metric": metric, "n_clusters": run["n_clusters"]}
-        if metric in ("precomputed", "cosine", "correlation"):
-            return [Fit(step, arguments, sample)]
-    plain = Fit(step, arguments, sample)
-    if run.method == "dbscan":
-        return [plain]
-    points = data.values if sample is None else data.values[sample]
-    exact = Fit(step, arguments, sample, to_working_units(points)[1], bool(rounding_step(points)))
-    forms = [exact] if exact.rounded else [plain, exact]
-    if run.method == "hdbscan" and len(points) <= MOST_ALL_PAIRS_ROWS:
-        forms.append(replace(exact, step=steps.hdbscan_with_copies))
+
+def _forms(model: Model) -> list[Form]:
+    """The ways to repeat a model, the most familiar first."""
+    space, sample, forms = model.space, model.fitted.sample, []
+    for step in VIEWS[model.run.method].script(model):
+        plain = Form(step, space, sample)
+        if not (step.breaks_ties and space.metric.is_length):
+            forms.append(plain)
+            continue
+        points = space.points if sample is None else space.points[sample]
+        exact = Form(step, space, sample, to_working_units(points)[1], bool(rounding_step(points)))
+        forms += [exact] if exact.rounded else [plain, exact]
     return forms
 
 
 def fitting(subject: Subject) -> tuple[list[str], str]:
     """Lines that make `cluster`, and a sentence on how far that is the app's partition."""
-    data, run = subject.data, subject.run
-    result = result_of(data, run)
-    wanted, forms = result.labels + 1, _forms(data, run, result)
-    n_fitted = data.n_rows if result.model.sample is None else len(result.model.sample)
-    if n_fitted > MOST_TRIED_ROWS and run.method not in ("kmeans", "mixture"):
-        found = steps.count_from_one(result.labels)
-        return _lines(subject, forms[-1], _numbers(found, wanted)), _untried(run, n_fitted)
+    data, view = subject.data, VIEWS[subject.run.method]
+    model = model_of(data, subject.run)
+    wanted, forms = model.labels + 1, _forms(model)
+    n_fitted = data.n_rows if model.fitted.sample is None else len(model.fitted.sample)
+    too_large = n_fitted > MOST_TRIED_ROWS or n_fitted * data.n_rows > MOST_TRIED_PAIRS
+    if too_large and not view.script_is_quick:
+        numbers = _numbers(steps.count_from_one(model.labels), wanted)
+        warning = view.large_script_warning(n_fitted)
+        promise = f"The data were too large to try it beforehand. {warning}"
+        return _lines(subject, forms[-1], numbers), promise
 
-    X = data.distances if data.distances is not None and uses_distances(subject) else data.values
     trials = []
-    for fit in forms:
-        found = fit.clusters(X)
+    for form in forms:
+        found = form.clusters()
         numbers = _numbers(found, wanted)
-        trials.append((np.flatnonzero(numbers[found] != wanted), fit, numbers))
+        trials.append((np.flatnonzero(numbers[found] != wanted), form, numbers))
         if not len(trials[-1][0]):
             promise = "With the versions below it gives the same clusters as the app."
-            return _lines(subject, fit, numbers), promise
-    differing, fit, numbers = min(trials, key=lambda trial: len(trial[0]))
-    lines, rows = _lines(subject, fit, numbers), count(len(differing), "row")
-    if run.method not in TIE_BREAKING:
+            return _lines(subject, form, numbers), promise
+    differing, form, numbers = min(trials, key=lambda trial: len(trial[0]))
+    lines, rows = _lines(subject, form, numbers), count(len(differing), "row")
+    if not view.differs_only_on_ties:
         return lines, f"What may differ: tried on these data, it placed {rows} unlike the app."
     places, clusters = data.prepared.rows[differing] + 1, wanted[differing]
     lines += [
@@ -166,15 +182,6 @@ def fitting(subject: Subject) -> tuple[list[str], str]:
     )
 
 
-def _untried(run: Run, n_rows: int) -> str:
-    memory = {
-        "hierarchical": f" SciPy's tree needs about {8 * n_rows**2 / 1e9:.1f} GB of memory.",
-        "dbscan": " scikit-learn holds every row's neighbours, so a wide eps takes much memory.",
-    }
-    ties = " Where distances tie, rows may be placed unlike the app." * (run.method != "dbscan")
-    return f"The data were too large to try it beforehand.{ties}{memory.get(run.method, '')}"
-
-
 def _numbers(found: Integers, wanted: Integers) -> Integers:
     """The app's number for each of the script's. Noise is 0 in both."""
     if found.max() == 0:
@@ -188,19 +195,18 @@ def _numbers(found: Integers, wanted: Integers) -> Integers:
     return np.append(0, match_numbers(found - 1, wanted - 1) + 1)
 
 
-def _lines(subject: Subject, fit: Fit, numbers: Integers) -> list[str]:
+def _lines(subject: Subject, form: Form, numbers: Integers) -> list[str]:
     changes = {own: app for own, app in enumerate(numbers.tolist()) if own != app}
-    return [
+    lines = [
         f"# 3. Cluster the rows: {subject.method_name}.",
-        *fit.lines(),
+        *form.lines(),
         definition(steps.count_from_one),
         "cluster = pd.Series(count_from_one(labels), used.index)",
-        *(
-            [
-                "# Give the clusters the numbers that they have in the app.",
-                constant("NUMBERS", changes),
-                "cluster = cluster.replace(NUMBERS)",
-            ]
-            * bool(changes)
-        ),
     ]
+    if changes:
+        lines += [
+            "# Give the clusters the numbers that they have in the app.",
+            constant("NUMBERS", changes),
+            "cluster = cluster.replace(NUMBERS)",
+        ]
+    return lines

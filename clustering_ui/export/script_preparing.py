@@ -4,10 +4,10 @@ import inspect
 
 import numpy as np
 
-from clustering.data import projection
 from clustering.data.prepare import Prepared
 from clustering.data.preparing import steps
 from clustering.data.preparing.preparation import Step
+from clustering.distance import scaling
 from clustering.distance.matrix import even_out
 from clustering_ui.export.source import constant, definition
 
@@ -84,7 +84,7 @@ def _from_distances(prepared: Prepared, as_they_are: bool) -> list[str]:
         return lines
     return [
         *lines,
-        constant("MOST_AXES", projection.MOST_AXES),
-        definition(projection.classical_scaling).replace("Floats", "np.ndarray"),
+        constant("MOST_AXES", scaling.MOST_AXES),
+        definition(scaling.classical_scaling).replace("Floats", "np.ndarray"),
         "X = classical_scaling(X)",
     ]

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 from clustering.data.tables import Table
 from clustering.methods.registry import METHODS
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.features.results.analysis import Names
-from clustering_ui.methods.fits import Run
-from clustering_ui.session.data import Data
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,10 +13,10 @@ import xlsxwriter
 
 from clustering.arrays import Integers
 from clustering.data.tables.numbers import are_numbers
-from clustering.evaluation.profiles import estimate_silhouettes
+from clustering.evaluation.silhouette import estimate_silhouettes
 from clustering_ui.export.subject import Subject
-from clustering_ui.features.results.analysis import name_of, probabilities, unused
-from clustering_ui.methods.fits import result_of, silhouette_of
+from clustering_ui.features.results.analysis import name_of, unused
+from clustering_ui.methods.fits import model_of, silhouette_of
 
 # A workbook is built in memory, at a few hundred bytes a cell.
 MOST_WORKBOOK_CELLS = 2_000_000
@@ -35,7 +35,7 @@ _DATE_FORMATS = {
 
 def labelled_table(subject: Subject) -> pd.DataFrame:
     """Every input row, in order and as it was saved. Noise is cluster 0."""
-    data, result = subject.data, result_of(subject.data, subject.run)
+    data, result = subject.data, model_of(subject.data, subject.run)
     table, read = _input_rows(subject)
     clustered = read[data.prepared.rows]
     names = {cluster: name_of(cluster, subject.names) for cluster in set(result.labels.tolist())}
@@ -43,10 +43,10 @@ def labelled_table(subject: Subject) -> pd.DataFrame:
     added["cluster_name"] = pd.Series(result.labels, clustered).map(names)
     score = silhouette_of(data, subject.run)
     if score.sampled:
-        added["silhouette_estimate"] = estimate_silhouettes(data.values, result.labels).round(4)
+        added["silhouette_estimate"] = estimate_silhouettes(result.space, result.labels).round(4)
     else:
         added["silhouette"] = score.values.round(4)
-    if (sureness := probabilities(result)) is not None:
+    if (sureness := result.sureness) is not None:
         added["probability"] = sureness.round(4)
 
     added = added.reindex(table.index)

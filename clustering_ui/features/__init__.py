@@ -4,6 +4,8 @@ import importlib
 from pathlib import Path
 from types import ModuleType
 
+from clustering_ui.methods import registry as registry  # declares the methods' parameters
+
 
 def modules_named(name: str) -> list[ModuleType]:
     """The module of this name from every page that has one."""

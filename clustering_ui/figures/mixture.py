@@ -4,10 +4,10 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.methods.mixture import Components
+from clustering.prepared_data import Data
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.figure import Trace
 from clustering_ui.figures.scatter import Cloud, bounds
-from clustering_ui.session.data import Data
 
 CONTOUR_GRID, CURVE_POINTS = 48, 300
 # Each blend is a trace, so there can be only so many.
@@ -25,13 +25,13 @@ def ellipses(data: Data, mixture: Components, numbers: Integers) -> list[overlay
 
 def soft_traces(cloud: Cloud, shares: Floats, numbers: Integers) -> list[Trace]:
     """The cloud's points in a blend of their two likeliest components' colours, in quarters."""
-    k, ranked = len(numbers), np.argsort(-shares, axis=1)
+    k, ranked = len(numbers), np.argsort(-shares, axis=1, kind="stable")
     first, second = ranked[:, 0], ranked[:, min(1, k - 1)]
     top, next_ = np.take_along_axis(shares, np.column_stack([first, second]), axis=1).T
     quarters = np.rint(4 * next_ / (top + next_)).astype(np.int64) * (k > 1)
     looks = (first * k + second) * 3 + quarters
     blends, sizes = np.unique(looks[quarters > 0], return_counts=True)
-    kept = np.isin(looks, blends[np.argsort(-sizes)[:MOST_BLENDS]])
+    kept = np.isin(looks, blends[np.argsort(-sizes, kind="stable")[:MOST_BLENDS]])
     present, groups = np.unique(np.where(kept, looks, first * k * 3), return_inverse=True)
     traces = []
     for group, look in enumerate(present.tolist()):

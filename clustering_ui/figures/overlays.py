@@ -4,19 +4,21 @@ They are layout shapes, which Plotly draws above WebGL points and leaves out of 
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy.spatial import Voronoi
 
 from clustering.arrays import Floats, Integers
+from clustering.distance.space import Space
+from clustering.prepared_data import Data
 from clustering_ui.figures import theme
 from clustering_ui.figures.scatter import bounds
-from clustering_ui.session.data import Data
 
 Shape = dict[str, Any]
 
-_ANGLES = np.linspace(0, 2 * np.pi, 37)
+_ANGLES = np.linspace(0, 2 * np.pi, 41)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _FAR_CORNERS = 50.0 * np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
 
@@ -65,6 +67,16 @@ def circle(data: Data, center: Floats, radius: float, **line: Any) -> list[Shape
         box = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
         return lines([box * [radius, 1.15] + [center[0], 0]], **line)
     return lines([center + radius * _CIRCLE], **line)
+
+
+def reach(data: Data, space: Space, row: int, radius: float, **line: Any) -> list[Shape]:
+    """The outline of all that lies within `radius` of a row, if the view can show it."""
+    if space.is_euclidean:
+        return circle(data, data.view.xy[row], radius, **line)
+    if not space.metric.is_length or data.view.kind != "plane":
+        return []
+    lengths = replace(space, points=_CIRCLE).between(replace(space, points=np.zeros((1, 2))))
+    return lines([data.view.xy[row] + radius * _CIRCLE / lengths], **line)
 
 
 def ellipse(data: Data, mean: Floats, covariance: Floats, **line: Any) -> list[Shape]:

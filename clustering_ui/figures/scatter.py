@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.arrays import NOISE, Floats, Integers, Mask
+from clustering.prepared_data import Data
 from clustering.sampling import sample_by_cluster
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry, Picked, Trace
-from clustering_ui.session.data import Data
 from clustering_ui.text import for_plotly
 
 MOST_POINTS = 5000

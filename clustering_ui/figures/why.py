@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering import InputError
+from clustering.prepared_data import Data
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.overlays import Shape
 from clustering_ui.figures.scatter import Cloud
 from clustering_ui.figures.story import STORY_POINTS
-from clustering_ui.session.data import Data
 
 
 @dataclass(frozen=True)

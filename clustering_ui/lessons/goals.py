@@ -14,7 +14,7 @@ from clustering_ui.features.kmeans.questions import best_fit, plain_run
 from clustering_ui.features.mixture.questions import best_mixture
 from clustering_ui.lessons.lesson import Step
 from clustering_ui.lessons.samples import SAMPLES
-from clustering_ui.methods.fits import agreement_with_truth, result_of
+from clustering_ui.methods.fits import agreement_with_truth, model_of
 from clustering_ui.settings.settings import DRAWING, Settings
 from clustering_ui.text import count, number
 
@@ -42,7 +42,7 @@ def _trapped(settings: Settings, _: Step) -> Outcome:
 
 def _recovers(method: str) -> Callable[[Settings, Step], Outcome]:
     def judge(settings: Settings, _: Step) -> Outcome:
-        result = result_of(settings.data, settings.run(method))
+        result = model_of(settings.data, settings.run(method))
         ari = agreement_with_truth(settings.data, result.labels)
         assert ari is not None
         assert settings.data.classes is not None
@@ -71,7 +71,7 @@ def _closest_dbscan(settings: Settings, target: Integers) -> tuple[float, float]
 def _kmeans_beats_dbscan(settings: Settings, _: Step) -> Outcome:
     if settings["data"] != DRAWING:
         return Outcome(False, "These data are not a drawing. Press Draw.")
-    result = result_of(settings.data, settings.run("kmeans"))
+    result = model_of(settings.data, settings.run("kmeans"))
     if len(result.sizes) < 2 or result.sizes.min() < SMALLEST_DRAWN_CLUSTER:
         return Outcome(
             False, f"k-means needs two or more clusters of {SMALLEST_DRAWN_CLUSTER} points or more."

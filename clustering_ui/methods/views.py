@@ -9,20 +9,21 @@ from clustering.distance.neighbours import k_distances
 from clustering.evaluation.information import Information
 from clustering.methods.hierarchy import Hierarchy
 from clustering.methods.tree_layout import TreeLayout, lay_out
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.figures import overlays
 from clustering_ui.figures.curves import criteria_plot, k_distance_plot
 from clustering_ui.figures.dendrogram import dendrogram
-from clustering_ui.figures.figure import Figure, KeyEntry
-from clustering_ui.figures.mixture import ellipses
-from clustering_ui.figures.scatter import Cloud, bounds, class_scatter
+from clustering_ui.figures.figure import Figure
+from clustering_ui.figures.scatter import Cloud, class_scatter
 from clustering_ui.figures.silhouette import silhouette_plot
-from clustering_ui.methods.fits import Run, model_of, result_of, silhouette_of, summary
+from clustering_ui.methods.fits import fitted_of, model_of, silhouette_of, summary
+from clustering_ui.methods.registry import VIEWS
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import CURVE_ROWS, Data
 from clustering_ui.text import count, number
 
-# A mixture's point is drawn pale when its likeliest component has less than this probability.
-CONFIDENT = 0.8
+# Enough rows for the shape of a k-distance curve.
+CURVE_ROWS = 2000
 CURVE_COMPONENTS = 10
 SMALL_DENDROGRAM_LEAVES = 30
 
@@ -30,34 +31,12 @@ SMALL_DENDROGRAM_LEAVES = 30
 @cached
 def run_scatter(data: Data, run: Run, with_truth: bool) -> Figure:
     """Any run's clusters, with its method's own marks and its result in a line."""
-    result = result_of(data, run)
-    cloud, model, notes = Cloud.of(data, result.labels), result.model.result, list(result.notes)
-    if run.method == "dbscan":
-        picture = cloud.colored(result.labels, pale=~model.core, words=("core", "border"))
-        picture = picture.adding(shapes=_eps_ruler(data, run["eps"]))
-        picture = picture.but(key=[*picture.key, KeyEntry("◯", "", "eps")])
-    elif run.method == "mixture":
-        doubtful = model.confidence < CONFIDENT
-        picture = cloud.colored(result.labels, pale=doubtful, words=("", "doubtful"))
-        picture = picture.adding(shapes=ellipses(data, model, result.numbers))
-        notes += [f"EM had not converged after {model.n_iter} steps."] * (not model.converged)
-    else:
-        picture = cloud.colored(result.labels)
-    if run.method == "kmeans":
-        borders = overlays.cells(data, model.centers) if run["metric"] == "euclidean" else []
-        picture = picture.adding(cloud.centers(model.centers), shapes=borders)
-    metric = run.settings.get("metric") or run.settings.get("distance")
-    if metric not in (None, "euclidean", "precomputed"):
-        notes.append(f"{str(metric).capitalize()} distance; the silhouette is Euclidean.")
-    return picture.but(caption=summary(data, run, with_truth), notes=(*notes, *picture.notes))
-
-
-def _eps_ruler(data: Data, eps: float) -> list[overlays.Shape]:
-    """An eps-sized circle round the point nearest the middle of the picture."""
-    low, high = bounds(data)
-    xy = data.view.xy[:: max(1, data.n_rows // 500)]
-    nearest = xy[np.argmin((((xy - (low + high) / 2) / (high - low)) ** 2).sum(axis=1))]
-    return overlays.circle(data, nearest, eps, width=1.5)
+    model = model_of(data, run)
+    picture = VIEWS[run.method].scatter(model, Cloud.of(data, model.labels))
+    notes = model.notes
+    if run.metric != data.metric and not run.notes:
+        notes += (f"{model.space.metric.title}, in the silhouette too.",)
+    return picture.but(caption=summary(data, run, with_truth), notes=notes + picture.notes)
 
 
 @cached
@@ -71,13 +50,14 @@ def truth_scatter(data: Data) -> Figure:
 
 @cached
 def silhouette_view(data: Data, run: Run) -> Figure:
-    return silhouette_plot(silhouette_of(data, run), result_of(data, run).labels)
+    return silhouette_plot(silhouette_of(data, run), model_of(data, run).labels)
 
 
 @cached
 def sorted_k_distances(data: Data, min_samples: int) -> Floats:
-    affordable = max(100, min(CURVE_ROWS, 2 * 10**9 // data.values.size))
-    return np.sort(k_distances(data.values, min_samples, sample_size=affordable))
+    space = data.space()
+    affordable = max(100, min(CURVE_ROWS, 2 * 10**9 // space.points.size))
+    return np.sort(k_distances(space, min_samples, sample_size=affordable))
 
 
 @cached
@@ -105,8 +85,8 @@ def tie_caption(k: int) -> str:
 
 
 def cut_tree(data: Data, run: Run, n_leaves: int) -> CutTree:
-    model, k = model_of(data, run), run["n_clusters"]
-    tree: Hierarchy = model.result
+    k = run["n_clusters"]
+    tree: Hierarchy = fitted_of(data, run).result
     height = tree.cut_height(k)
     layout = lay_out(tree, max(n_leaves, min(2 * k, 400)))
     names = []
@@ -118,8 +98,8 @@ def cut_tree(data: Data, run: Run, n_leaves: int) -> CutTree:
 
 @cached
 def dendrogram_view(data: Data, run: Run) -> Figure:
-    cut, result = cut_tree(data, run, SMALL_DENDROGRAM_LEAVES), result_of(data, run)
-    labels = result.labels if result.model.sample is None else result.labels[result.model.sample]
+    cut, model = cut_tree(data, run, SMALL_DENDROGRAM_LEAVES), model_of(data, run)
+    labels = model.labels if model.fitted.sample is None else model.labels[model.fitted.sample]
     picture = dendrogram(cut.layout, labels, len(labels) - run["n_clusters"], cut.names)
     return picture.adding(shapes=[overlays.rule("y", cut.height)]).but(caption=cut.caption)
 
@@ -128,7 +108,7 @@ def dendrogram_view(data: Data, run: Run) -> Figure:
 def information_criteria(data: Data, run: Run) -> Information:
     """BIC and AIC for each count up to the run's. They are the very fits that the slider shows."""
     counts = range(1, run["n_components"] + 1)
-    fits = [model_of(data, run.but(n_components=count)).result for count in counts]
+    fits = [fitted_of(data, run.but(n_components=count)).result for count in counts]
     return Information.of(fits, data.values, run["covariance"])
 
 

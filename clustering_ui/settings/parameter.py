@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
-from clustering_ui.session.data import Data
+from clustering.prepared_data import Data
 
 
 class Span(NamedTuple):

@@ -8,17 +8,20 @@ from typing import Any, Self
 from clustering import InputError
 from clustering.data.catalogue import CATALOGUE, Recipe
 from clustering.methods.registry import METHODS
-from clustering_ui.methods.fits import Run
-from clustering_ui.session.data import Data, built_in, prepared_as
+from clustering.prepared_data import Data
+from clustering.run import Run, settle
 from clustering_ui.settings.parameter import Choice
 from clustering_ui.settings.table import PARAMETERS, base_slug, parameter, split_slug
+from clustering_ui.sources.data import built_in, in_space, prepared_as
 from clustering_ui.sources.drawing import drawn_data
 from clustering_ui.sources.upload import Upload
 
 UPLOAD, DRAWING = "upload", "drawing"
 RECIPE_SLUGS = ("n", "noise", "seed")
 PREPARATION_SLUGS = ("scaling", "missing")
-DATA_SLUGS = ("data", *RECIPE_SLUGS, *PREPARATION_SLUGS)
+DATA_SLUGS = ("data", *RECIPE_SLUGS, *PREPARATION_SLUGS, "space")
+# Two methods can have a distance of their own, in place of the shared one in "space".
+OWN_METRIC_SLUGS = {"kmeans": "metric", "hierarchical": "distance"}
 FILE_WANTED = (
     "This link used an uploaded file, which links never hold. Upload it again, and the link's "
     "settings will apply to it."
@@ -97,7 +100,8 @@ class Settings:
         """The settings as one compared run sees them: it shares the data, but no method's own."""
         if not prefix:
             return self
-        of_methods = {slug for method in METHODS.values() for slug in method.all_parameters}
+        of_methods = {slug for method in METHODS.values() for slug in method.parameters}
+        of_methods.update(OWN_METRIC_SLUGS.values())
         shared = {slug: value for slug, value in self.chosen.items() if slug not in of_methods}
         own = {
             base_slug(slug): value
@@ -108,8 +112,15 @@ class Settings:
 
     def run(self, method: str, **overrides: Any) -> Run:
         """A method with its settings in force."""
-        slugs = METHODS[method].all_parameters
-        return Run.of(method, {slug: self[slug] for slug in slugs} | overrides)
+        values = {slug: self[slug] for slug in METHODS[method].parameters}
+        if slug := self.own_metric_slug(method):
+            values["metric"] = self[slug]
+        return settle(self.data, method, values | overrides)
+
+    def own_metric_slug(self, method: str) -> str | None:
+        """The setting that gives this method another distance than the shared one, if any does."""
+        slug = OWN_METRIC_SLUGS.get(method)
+        return slug if slug and slug in self.chosen and self[slug] != self["space"] else None
 
     @property
     def recipe(self) -> Recipe | None:
@@ -119,6 +130,12 @@ class Settings:
 
     @property
     def data(self) -> Data:
+        data = self.prepared_data
+        return in_space(data, self["space"]) if "space" in self.chosen else data
+
+    @property
+    def prepared_data(self) -> Data:
+        """The data under the distance that suits them, whatever was chosen."""
         source, preparation = self["data"], [self[slug] for slug in PREPARATION_SLUGS]
         if source == UPLOAD:
             if self.upload is None:

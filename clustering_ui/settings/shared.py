@@ -1,11 +1,14 @@
 """Settings that several pages share: the data, their preparation, and a teacher's additions."""
 
+import contextlib
 import re
 
+from clustering import InputError
 from clustering.data.catalogue import CATALOGUE, FEWEST_ROWS, MOST_ROWS
+from clustering.distance.metrics import EUCLIDEAN, METRICS
 from clustering.methods.registry import METHODS
-from clustering_ui.session.data import Data
-from clustering_ui.settings.parameter import Choice, Coded, Number, Span, Switch, round_span
+from clustering.prepared_data import Data
+from clustering_ui.settings.parameter import Choice, Coded, Number, Span, Switch
 from clustering_ui.settings.settings import DRAWING, UPLOAD, Settings
 from clustering_ui.settings.table import declare
 from clustering_ui.sources.drawing import Drawing
@@ -15,6 +18,7 @@ LONGEST_PROMPT = 500
 # A player shows its last step for any number past it.
 LAST_STEP = 10_000
 METHOD_NAMES = {slug: method.name for slug, method in METHODS.items()}
+METRIC_TITLES = {slug: metric.title for slug, metric in METRICS.items()}
 
 
 def _sources(settings: Settings) -> list[str]:
@@ -36,12 +40,21 @@ def _read_prompt(text: str) -> str:
     return text
 
 
-def _counts(data: Data) -> Span:
+def cluster_counts(data: Data) -> Span:
     return Span(1, min(12, data.n_rows))
 
 
-def _linkages(settings: Settings) -> list[str]:
-    return ["ward", "complete", "average", "single", "centroid"]
+def _on_offer(settings: Settings) -> tuple[str, ...]:
+    # Data that cannot be used offer no choice. The page says why when it asks for them.
+    with contextlib.suppress(InputError):
+        return settings.prepared_data.metrics
+    return (EUCLIDEAN.name,)
+
+
+def _suggested_metric(settings: Settings) -> str:
+    with contextlib.suppress(InputError):
+        return settings.prepared_data.metric
+    return EUCLIDEAN.name
 
 
 declare(
@@ -110,6 +123,16 @@ declare(
             options={"auto": "Automatic", "drop": "Drop those rows", "impute": "Fill them in"},
             changes_units=True,
         ),
+        "space": Choice(
+            "Distance",
+            "How far apart two rows are. It holds for every method, score and picture. At first "
+            "it is the one that suits the kinds of column.",
+            _suggested_metric,
+            options=METRIC_TITLES,
+            allowed=_on_offer,
+            changes_units=True,
+            resets=("metric", "distance"),
+        ),
         "hide": Coded(
             "hide",
             "Controls to take off the page, as slugs joined by dots.",
@@ -138,125 +161,6 @@ declare(
         "fit_seed": Number(
             "fit_seed", "Another seed makes other random choices.", 0, low=0, high=LARGEST_SEED
         ),
-        "k": Number("k", "The number of centres.", 3, low=1, high=500_000, span=_counts),
-        "start": Choice(
-            "start",
-            "The best fit searches its way out of bad starts. One random start may get stuck.",
-            "best",
-            options={"best": "Best fit", "random": "One random start"},
-            buttons=True,
-        ),
-        "metric": Choice(
-            "metric",
-            "Manhattan distance makes the centres medians. Cosine looks only at direction.",
-            "euclidean",
-            options={"euclidean": "Euclidean", "manhattan": "Manhattan", "cosine": "Cosine"},
-        ),
-        "eps": Number(
-            "eps",
-            "The radius within which points are neighbours.",
-            0.5,
-            low=1e-100,
-            high=1e101,
-            whole=False,
-            span=lambda data: round_span(3.4 * float(data.opening["eps"]), 100),
-            in_units=True,
-        ),
-        "min_samples": Number(
-            "min_samples",
-            "How many points within eps, itself included, make a point a core point.",
-            5,
-            low=1,
-            high=1000,
-            span=lambda data: Span(1, min(50, data.n_rows)),
-        ),
-        "min_cluster_size": Number(
-            "min_cluster_size",
-            "The fewest points that HDBSCAN will call a cluster.",
-            15,
-            low=2,
-            high=1000,
-            span=lambda data: Span(2, max(3, min(100, data.n_rows))),
-        ),
-        "n_clusters": Number(
-            "n_clusters",
-            "Cut the tree into this many branches.",
-            3,
-            low=1,
-            high=500_000,
-            span=_counts,
-            resets=("cut", "height"),
-            hides=("cut",),
-        ),
-        "linkage": Choice(
-            "linkage",
-            "How the distance between two clusters is measured.",
-            "ward",
-            options={
-                "ward": "Ward linkage",
-                "complete": "Complete linkage",
-                "average": "Average linkage",
-                "single": "Single linkage",
-                "centroid": "Centroid linkage",
-            },
-            resets=("height",),
-            allowed=_linkages,
-        ),
-        "distance": Choice(
-            "distance",
-            "How the distance between two points is measured.",
-            "euclidean",
-            options={
-                name: f"{name.capitalize()} distance"
-                for name in ("euclidean", "manhattan", "chebyshev", "cosine", "correlation")
-            },
-        ),
-        "n_components": Number(
-            "n_components",
-            "The number of Gaussians.",
-            3,
-            low=1,
-            high=30,
-            span=lambda data: Span(1, min(10, data.n_rows)),
-        ),
-        "covariance": Choice(
-            "covariance",
-            "The shapes allowed: any ellipse, one shared ellipse, upright ellipses, or circles.",
-            "full",
-            options={
-                "full": "Full covariance",
-                "tied": "Tied covariance",
-                "diag": "Diagonal covariance",
-                "spherical": "Spherical covariance",
-            },
-        ),
-        "n_neighbors": Number(
-            "n_neighbors",
-            "How many nearest points, itself included, each point is joined to.",
-            10,
-            low=2,
-            high=200,
-            span=Span(2, 50),
-        ),
-        "exemplar_cost": Number(
-            "exemplar_cost",
-            "The price of one more cluster, in median squared distances. "
-            "Higher gives fewer clusters.",
-            10,
-            low=0.01,
-            high=1000,
-            whole=False,
-            span=Span(0.5, 40, 0.5),
-        ),
-        "damping": Number(
-            "damping",
-            "How much of each message is kept from the round before. "
-            "Too little and they oscillate.",
-            0.9,
-            low=0.5,
-            high=0.95,
-            whole=False,
-            span=Span(0.5, 0.95, 0.05),
-        ),
+        "k": Number("k", "The number of centres.", 3, low=1, high=500_000, span=cluster_counts),
     }
 )

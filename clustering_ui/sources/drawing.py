@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from clustering import InputError
 from clustering.arrays import Floats, Integers
 from clustering.data.dataset import Dataset
+from clustering.prepared_data import Data
 from clustering.sampling import sample_rows
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import rounded
 
 MOST_POINTS = 1500

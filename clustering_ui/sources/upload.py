@@ -7,8 +7,8 @@ from typing import Any
 
 from clustering.data.dataset import as_dataset
 from clustering.data.tables import ReadOptions, Role, Table
+from clustering.prepared_data import Data
 from clustering_ui.runtime.cache import private_recipe
-from clustering_ui.session.data import Data
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,3 +86,9 @@ def accept(slug: str, value: object, then: Callable[[Any], None] | None = None) 
         then(checked)
     else:
         current_tab().choose(**{slug: checked})
+
+
+def own_metric_control(method: str, **look: Any) -> None:
+    """A link can give a method a distance of its own. While it does, that has a control too."""
+    if slug := current_tab().settings.own_metric_slug(method):
+        control(slug, labelled=True, **look)

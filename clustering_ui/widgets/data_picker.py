@@ -6,7 +6,7 @@ import streamlit as st
 
 from clustering import InputError
 from clustering.data.catalogue import CATALOGUE
-from clustering_ui.session.data import Data
+from clustering.prepared_data import Data
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.parameter import Span, round_span
 from clustering_ui.settings.settings import DATA_SLUGS, DRAWING, Settings
@@ -25,10 +25,13 @@ SCALED = {
 }
 
 
-def data_picker(*, classes: bool = True, on_data_page: bool = False, raw: bool = False) -> Data:
+def data_picker(
+    *, classes: bool = True, distance: bool = True, on_data_page: bool = False, raw: bool = False
+) -> Data:
     """Show the bar and return the current data.
 
-    `classes` offers the true-classes switch. `raw` is for pages that read the table's own cells.
+    `classes` offers the true-classes switch, and `distance` the choice of distance.
+    `raw` is for pages that read the table's own cells.
     """
     tab = current_tab()
     bar = st.container(horizontal=True, vertical_alignment="center", key="data-bar")
@@ -38,7 +41,7 @@ def data_picker(*, classes: bool = True, on_data_page: bool = False, raw: bool =
         settings = tab.settings
         tab.depends_on(*DATA_SLUGS)
         with bar:
-            _controls(settings, classes=classes, upload=not on_data_page)
+            _controls(settings, classes=classes, distance=distance, upload=not on_data_page)
         board()
         refusal(with_link=not on_data_page)
         with st.container(horizontal=True, vertical_alignment="center", key="data-summary"):
@@ -51,7 +54,7 @@ def data_picker(*, classes: bool = True, on_data_page: bool = False, raw: bool =
     return settings.data
 
 
-def _controls(settings: Settings, *, classes: bool, upload: bool) -> None:
+def _controls(settings: Settings, *, classes: bool, distance: bool, upload: bool) -> None:
     control("data", width=180)
     if settings.recipe:
         control("n")
@@ -59,6 +62,8 @@ def _controls(settings: Settings, *, classes: bool, upload: bool) -> None:
         control("seed", span=SEEDS)
     else:
         st.space("stretch")
+    if distance and len(settings.options("space")) > 1:
+        control("space", width=190)
     if classes and settings["data"] != DRAWING:
         # Data that cannot be prepared must not take away the means to replace them.
         with contextlib.suppress(InputError):
@@ -86,7 +91,7 @@ def describe(settings: Settings, *, on_data_page: bool = False, raw: bool = Fals
     parts = [about(settings) or f"{title}:"]
     if raw:
         parts.append(f"{count(len(data.dataset.frame), 'row')}.")
-    elif data.distances is None:
+    elif data.prepared.distances is None:
         facts = [count(data.n_rows, "row"), count(len(prepared.features), "feature")]
         if prepared.scaling in SCALED:
             facts.append(SCALED[prepared.scaling])

@@ -38,7 +38,7 @@ def test_votes(lab):
 
     toggle(lab, "column_tree")
     assert {"Row tree", "Column tree", "Clusters"} <= parts(lab)
-    lab.choose("distance", "Correlation distance")
+    lab.choose("space", "Correlation distance")
     toggle(lab, "transpose")
     toggle(lab, "row_tree")
     assert names(lab, "yaxis") == years

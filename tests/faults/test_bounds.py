@@ -13,10 +13,11 @@ from clustering import InputError, read_image
 from clustering.data.dataset import Dataset
 from clustering.evaluation.evidence import _separation
 from clustering.images import reading
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering.units import BLOCK_CELLS, rounding_step
 from clustering_ui.methods import fits
 from clustering_ui.runtime import cache, jobs
-from clustering_ui.session.data import Data
 from clustering_ui.sources.drawing import Drawing, drawn_data
 from tests.faults.files import normal, picture
 
@@ -70,11 +71,11 @@ def test_a_full_queue_turns_jobs_away_until_a_tab_leaves(monkeypatch):
 
 
 def test_dbscan_refuses_what_would_take_hours(monkeypatch):
-    monkeypatch.setattr(fits, "DBSCAN_WORK_LIMIT", 50**2 * 16)
+    monkeypatch.setattr("clustering.methods.dbscan.MOST_SECONDS", 1e-10 * 50.5**2 * 16)
     frame = pd.DataFrame(normal(51, 16)).add_prefix("x")
     data = Data.of("many features", "", Dataset.of(frame), "none", {})
     with pytest.raises(InputError, match="at most 50 rows"):
-        fits.model_of(data, fits.Run.of("dbscan", {"eps": 1, "min_samples": 3}))
+        fits.fitted_of(data, Run.of("dbscan", {"eps": 1, "min_samples": 3}))
 
 
 @pytest.mark.parametrize("scale", [1e-90, 1e90])

@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from clustering.arrays import Integers
+from clustering.data.projection import principal_components
 from clustering.evaluation.criteria import SILHOUETTE_ROWS, Criteria, Criterion, measure
 from clustering.evaluation.gap import gap_statistic
 from clustering.evaluation.matching import renumber
@@ -15,6 +16,7 @@ from clustering.evaluation.partitions import cluster_means
 from clustering.evaluation.silhouette import silhouette
 from clustering.evaluation.sweep import Sweep, sweep_k
 from clustering.evaluation.verdict import Verdict, give_verdict, stages_for_verdict
+from clustering.prepared_data import Data
 from clustering_ui.features.choose_k import k_curves
 from clustering_ui.features.choose_k.parameters import DEFAULT_K_MAX, DEFAULT_REFERENCES
 from clustering_ui.figures import theme
@@ -23,7 +25,6 @@ from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import MOST_POINTS, Cloud
 from clustering_ui.figures.silhouette import silhouette_plot
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.settings.parameter import Number
 from clustering_ui.settings.settings import Settings
 from clustering_ui.settings.shared import METHOD_NAMES
@@ -31,20 +32,23 @@ from clustering_ui.settings.table import parameter
 from clustering_ui.text import count, duration
 
 SMALL_SCATTER_POINTS = 1500
-MOST_COMPONENTS = int(cast(Number, parameter("n_components")).high)
 
 
 class Plan(NamedTuple):
     method: str = "kmeans"
     k_max: int = DEFAULT_K_MAX
     linkage: str = "ward"
+    # The distance that the method uses, and why that is not the one in force.
+    metric: str = "euclidean"
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, settings: Settings) -> "Plan":
         """The plan for these settings, less what the method cannot use."""
-        method, k_max = settings["sweep"], settings["k_max"]
-        plan = cls(method, min(k_max, MOST_COMPONENTS) if method == "mixture" else k_max)
-        return plan._replace(linkage=settings["linkage"]) if method == "hierarchical" else plan
+        run = settings.run(settings["sweep"])
+        most = int(cast(Number, parameter(str(run.declared.count))).high)
+        linkage = run.settings.get("linkage", "ward")
+        return cls(run.method, min(settings["k_max"], most), linkage, run.metric, run.notes)
 
 
 class CurveGuide(NamedTuple):
@@ -85,7 +89,7 @@ class Judgement:
 
 @cached
 def sweep_of(data: Data, plan: Plan) -> Sweep:
-    return sweep_k(data.values, plan.k_max, method=plan.method, linkage=plan.linkage)
+    return sweep_k(data.space(plan.metric), plan.k_max, method=plan.method, linkage=plan.linkage)
 
 
 @cached
@@ -103,8 +107,12 @@ def measured(data: Data, plan: Plan, stage: str) -> Criteria:
 def judgement(data: Data, plan: Plan) -> Judgement:
     sweep = sweep_of(data, plan)
     stages = (measured(data, plan, stage) for stage in stages_for_verdict(sweep))
-    method = METHOD_NAMES[plan.method] + f", {plan.linkage}" * (plan.method == "hierarchical")
-    basis = " ".join([f"{method}, k = 1 to {sweep.k_max}.", *sweep.notes])
+    method = METHOD_NAMES[plan.method]
+    if "linkage" in sweep.run.settings:
+        method += f", {plan.linkage}"
+    if not sweep.space.is_euclidean:
+        method += f", {sweep.space.metric.phrase}"
+    basis = " ".join([f"{method}, k = 1 to {sweep.k_max}.", *plan.notes, *sweep.notes])
     return Judgement(give_verdict(sweep, reduce(or_, stages)), basis)
 
 
@@ -177,10 +185,15 @@ def gap_views(data: Data, plan: Plan, reference: str, n_references: int) -> tupl
         sweep.k_max,
         n_references=n_references,
         reference=reference,
-        method="kmeans" if sweep.mixtures else plan.method,
+        method=sweep.swept.for_gap,
         linkage=plan.linkage,
     )
-    cloud = Cloud.of(data.only(sweep.rows[gap.rows]), most=SMALL_SCATTER_POINTS)
+    data = data.only(sweep.rows[gap.rows])
+    if not sweep.space.metric.is_length:
+        # The references lie among the sweep's own coordinates, which are not the features.
+        points = sweep.points[gap.rows]
+        data = replace(data, view=principal_components(points, 2).view(points))
+    cloud = Cloud.of(data, most=SMALL_SCATTER_POINTS)
     xy = data.view.project(gap.reference_sample[cloud.rows])
     if data.view.kind == "strip":
         xy[:, 1] = cloud.y

@@ -83,7 +83,7 @@ def gap_plot(gap: Gap) -> Figure:
 def stability_plot(stability: Stability, numbers: Integers) -> Figure:
     """A bar for each cluster's mean and a dot for each resample. Cluster c shows as numbers[c]."""
     scored = np.flatnonzero(~np.isnan(stability.jaccard))
-    scored = scored[np.argsort(numbers[scored])]
+    scored = scored[np.argsort(numbers[scored], kind="stable")]
     shown, means, samples = numbers[scored] + 1, stability.jaccard[scored], stability.samples
     counts = zip(stability.n_recovered[scored], stability.n_dissolved[scored], strict=True)
     bars: Trace = {

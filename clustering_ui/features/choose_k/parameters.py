@@ -1,6 +1,7 @@
 """Settings of the Choose k page."""
 
 from clustering.evaluation import partitions
+from clustering.evaluation.sweep import SWEPT_METHODS
 from clustering_ui.settings.parameter import Choice, Number, Span
 from clustering_ui.settings.shared import METHOD_NAMES
 from clustering_ui.settings.table import declare
@@ -15,7 +16,7 @@ declare(
             "The method that is run for each k.",
             "kmeans",
             per_data=False,
-            options={slug: METHOD_NAMES[slug] for slug in partitions.METHODS},
+            options={slug: METHOD_NAMES[slug] for slug in SWEPT_METHODS},
             buttons=True,
         ),
         "k_max": Number(

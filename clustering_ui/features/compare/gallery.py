@@ -8,7 +8,7 @@ from clustering.sampling import sample_by_cluster
 from clustering_ui.features.compare.gallery_figure import Thumbnail, gallery_plot
 from clustering_ui.features.compare.parameters import TOY_SHAPES
 from clustering_ui.figures.figure import Figure
-from clustering_ui.methods.fits import agreement_with_truth, result_of
+from clustering_ui.methods.fits import agreement_with_truth, model_of
 from clustering_ui.runtime.cache import cached
 from clustering_ui.settings.settings import Settings
 from clustering_ui.settings.shared import METHOD_NAMES
@@ -25,7 +25,7 @@ def thumbnail(method: str, shape: str, with_truth: bool) -> Thumbnail:
     fresh = Settings({"data": shape})
     data, name = fresh.data, f"{METHOD_NAMES[method]} on {TOY_SHAPES[shape]}"
     try:
-        result = result_of(data, fresh.run(method))
+        result = model_of(data, fresh.run(method))
     except InputError as error:
         return Thumbnail(np.empty((0, 2)), np.empty(0, np.int64), f"{name}<br>{error}")
     rows = sample_by_cluster(result.labels, THUMBNAIL_POINTS, np.random.default_rng(0))

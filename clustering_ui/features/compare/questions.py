@@ -9,12 +9,12 @@ from clustering.arrays import NOISE, Integers
 from clustering.evaluation.matching import match_numbers, renumber
 from clustering.evaluation.scores import SCORES
 from clustering_ui.features.compare.runs import Entrant, Scorecard, scorecard
-from clustering_ui.methods.fits import result_of
+from clustering_ui.methods.fits import model_of
 from clustering_ui.settings.settings import Questions, Settings
 
 
 def _labels(settings: Settings) -> Integers:
-    return result_of(settings.data, settings.run(settings["method"])).labels
+    return model_of(settings.data, settings.run(settings["method"])).labels
 
 
 def _card(settings: Settings) -> Scorecard:

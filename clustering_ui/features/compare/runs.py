@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from clustering import InputError
 from clustering.arrays import Integers
 from clustering.evaluation.agreement import MATCHED_CLUSTER_LIMIT, matched_to, pairwise_ari
@@ -17,13 +15,14 @@ from clustering.evaluation.scores import (
     label_scores,
 )
 from clustering.methods.registry import METHODS
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.figures.agreement import ari_matrix, contingency_plot
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.scatter import Cloud
 from clustering_ui.html_tables import Cell, scrolling, table_html
-from clustering_ui.methods.fits import Run, result_of
+from clustering_ui.methods.fits import model_of
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import count, duration, formatted, number
 
 
@@ -52,17 +51,17 @@ class Scorecard:
 @cached
 def entered(data: Data, letter: str, run: Run) -> Entrant:
     try:
-        result_of(data, run)
+        model_of(data, run)
     except InputError as error:
         return Entrant(letter, run, str(error))
     return Entrant(letter, run)
 
 
 def _shown_labels(data: Data, run: Run, baseline: Entrant | None) -> Integers | None:
-    labels = result_of(data, run).labels
+    labels = model_of(data, run).labels
     if baseline is None or baseline.run == run:
         return labels
-    return matched_to(labels, result_of(data, baseline.run).labels)
+    return matched_to(labels, model_of(data, baseline.run).labels)
 
 
 @cached
@@ -70,18 +69,16 @@ def run_view(data: Data, entrant: Entrant, baseline: Entrant | None, rings: bool
     """A run in the baseline's colours, with a ring on each point that the two place differently."""
     if entrant.problem:
         return Figure([], caption=entrant.problem)
-    result, matched = result_of(data, entrant.run), _shown_labels(data, entrant.run, baseline)
-    labels = result.labels if matched is None else matched
+    model, matched = model_of(data, entrant.run), _shown_labels(data, entrant.run, baseline)
+    labels = model.labels if matched is None else matched
     cloud = Cloud.of(data, labels)
-    picture, notes, remark = cloud.colored(labels), list(result.notes), ""
-    if not getattr(result.model.result, "converged", True):
-        notes.append("The fit stopped before it had converged.")
+    picture, notes, remark = cloud.colored(labels), list(model.notes), ""
     if matched is None:
         notes.append(f"Runs of over {MATCHED_CLUSTER_LIMIT:,} clusters are not matched.")
     elif baseline == entrant:
         remark = "the baseline"
     elif baseline:
-        differs = labels != result_of(data, baseline.run).labels
+        differs = labels != model_of(data, baseline.run).labels
         remark = f"the same as {baseline.letter}"
         if differs.any():
             remark = f"differs from {baseline.letter} on {count(int(differs.sum()), 'point')}"
@@ -94,7 +91,7 @@ def run_view(data: Data, entrant: Entrant, baseline: Entrant | None, rings: bool
                 data=[discs, *picture.data],
                 key=[*picture.key, KeyEntry("◯", "", name)],
             )
-    caption = " · ".join(filter(None, [result.outcome, remark]))
+    caption = " · ".join(filter(None, [model.outcome, remark]))
     return picture.but(caption=caption, notes=(*notes, *picture.notes))
 
 
@@ -102,23 +99,22 @@ def run_view(data: Data, entrant: Entrant, baseline: Entrant | None, rings: bool
 def agreement_view(data: Data, entrants: tuple[Entrant, ...]) -> Figure:
     if len(entrants) < 2:
         return Figure([], title="Agreement between runs", caption="It takes two finished runs.")
-    ari = pairwise_ari([result_of(data, entrant.run).labels for entrant in entrants])
+    ari = pairwise_ari([model_of(data, entrant.run).labels for entrant in entrants])
     return ari_matrix(ari, [e.letter for e in entrants], [e.name for e in entrants])
 
 
 @cached
 def scorecard(data: Data, entrant: Entrant, with_truth: bool) -> Scorecard:
-    result = result_of(data, entrant.run)
-    internal = internal_scores(data.values, result.labels)
+    model = model_of(data, entrant.run)
+    internal = internal_scores(model.space, model.labels)
     scores = dict(internal.scores)
     if with_truth and data.classes is not None:
         try:
-            scores |= label_scores(*data.with_known_class(result.labels)).scores
+            scores |= label_scores(*data.with_known_class(model.labels)).scores
         except InputError:
             too_many = Score(None, "there are too many classes and clusters to compare")
             scores |= dict.fromkeys(LABEL_SCORES, too_many)
-    n_clusters = int(np.count_nonzero(result.sizes))
-    return Scorecard(entrant, result.model.seconds, n_clusters, internal.noise_share, scores)
+    return Scorecard(entrant, model.fitted.seconds, model.n_clusters, internal.noise_share, scores)
 
 
 @cached
@@ -126,7 +122,7 @@ def contingency_view(data: Data, entrant: Entrant, baseline: Entrant | None) -> 
     """Its clusters have the numbers that `run_view` gives them."""
     assert data.classes is not None
     names, labels = data.classes[1], _shown_labels(data, entrant.run, baseline)
-    labels = result_of(data, entrant.run).labels if labels is None else labels
+    labels = model_of(data, entrant.run).labels if labels is None else labels
     try:
         table, classes, clusters = contingency(*data.with_known_class(labels))
     except InputError as error:
@@ -170,7 +166,7 @@ def _score_cells(scores: Sequence[Score], better: str) -> list[Cell]:
     return [
         Cell("not defined", score.reason or "")
         if value is None
-        else Cell(_three_places(value), "on a sample" * score.sampled, value == best)
+        else Cell(_three_places(value), "on a sample" if score.sampled else "", value == best)
         for score, value in zip(scores, shown, strict=True)
     ]
 

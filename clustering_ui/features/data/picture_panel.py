@@ -8,9 +8,9 @@ import numpy as np
 import streamlit as st
 
 from clustering.arrays import Integers
+from clustering.prepared_data import Data
 from clustering_ui.features.data import projections as views
 from clustering_ui.features.data.row_table import show_rows, visible_frame
-from clustering_ui.session.data import Data
 from clustering_ui.session.tab import current_tab
 from clustering_ui.text import count
 from clustering_ui.widgets.binding import bound, pick

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from clustering_ui.session.data import Data
+from clustering.prepared_data import Data
 from clustering_ui.settings.settings import PREPARATION_SLUGS
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.controls import control
@@ -10,7 +10,7 @@ from clustering_ui.widgets.controls import control
 
 def preparation(data: Data | None) -> None:
     """`data` is None if they cannot be prepared, when these controls may be the remedy."""
-    is_matrix = data is not None and data.distances is not None
+    is_matrix = data is not None and data.prepared.distances is not None
     with st.container(horizontal=True):
         for slug in PREPARATION_SLUGS:
             control(slug, labelled=True, disabled=is_matrix)
@@ -20,7 +20,7 @@ def preparation(data: Data | None) -> None:
 
 def _account(data: Data) -> str:
     prepared, notes = data.prepared, list(data.prepared.notes)
-    if data.distances is None:
+    if data.prepared.distances is None:
         if not (prepared.n_dropped or prepared.n_filled):
             notes.insert(0, "No feature has a missing value.")
         if prepared.scaling == "none":

@@ -6,11 +6,11 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.data import projection
+from clustering.prepared_data import Data
 from clustering_ui.figures import projections as figures
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import Cloud, axes, class_scatter
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import count, formatted
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from clustering.arrays import Integers
-from clustering_ui.session.data import Data
+from clustering.prepared_data import Data
 from clustering_ui.session.tab import current_tab
 
 MOST_ROWS, MOST_COLUMNS = 500, 60

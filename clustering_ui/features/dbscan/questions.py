@@ -5,12 +5,12 @@ import numpy as np
 from clustering.arrays import NOISE
 from clustering.methods.dbscan import DBSCAN
 from clustering_ui.figures.why import row_of_point
-from clustering_ui.methods.fits import model_of
+from clustering_ui.methods.fits import fitted_of
 from clustering_ui.settings.settings import Questions, Settings
 
 
 def _fit(settings: Settings) -> DBSCAN:
-    fit: DBSCAN = model_of(settings.data, settings.run("dbscan")).result
+    fit: DBSCAN = fitted_of(settings.data, settings.run("dbscan")).result
     return fit
 
 

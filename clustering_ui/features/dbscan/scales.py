@@ -6,20 +6,24 @@ from clustering import InputError
 from clustering.arrays import NOISE, Floats
 from clustering.distance.neighbours import suggest_eps
 from clustering.methods.eps_sweep import sweep_eps
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.features.dbscan.condensed_tree import condensed_tree
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import k_distance_plot, line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.scatter import scatter
-from clustering_ui.methods.fits import Run, result_of, summary
+from clustering_ui.methods.fits import model_of, summary
 from clustering_ui.methods.views import sorted_k_distances
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import number, rounded
 
 SWEEP_POINTS = 400
 # At worst the sweep compares all pairs: rows² × (features + 6) may be at most this.
+# Without a k-d tree each pair costs about 30 times as much.
 SWEEP_WORK_LIMIT = 1e11
+# The sweep holds min_samples neighbours for every row.
+MOST_NEIGHBOURS = 6_000_000
 STRONG = 0.5
 
 
@@ -41,9 +45,11 @@ def knee_view(data: Data, run: Run) -> tuple[Figure, float]:
 @cached
 def eps_curves(data: Data, min_samples: int) -> Figure:
     """Exact cluster counts and noise shares, from the first core point to one cluster of all."""
-    if data.n_rows**2 * (data.values.shape[1] + 6) > SWEEP_WORK_LIMIT:
+    space = data.space()
+    work = len(space) ** 2 * (space.n_features + 6) * (1 if space.metric.chords else 30)
+    if work > SWEEP_WORK_LIMIT or len(space) * min(min_samples, len(space)) > MOST_NEIGHBOURS:
         raise InputError("These data are too large to try every eps. Use the k-distances instead.")
-    sweep = sweep_eps(data.values, min(min_samples, data.n_rows))
+    sweep = sweep_eps(space, min(min_samples, data.n_rows))
     events = np.concatenate([sweep.turns_core, sweep.joins, sweep.leaves_noise])
     events = events[events > 0] if events.any() else np.ones(1)
     eps: Floats = np.geomspace(0.8 * events.min(), 1.2 * events.max(), SWEEP_POINTS)
@@ -74,20 +80,20 @@ def with_eps_line(curves: Figure | None, eps: float) -> Figure | None:
 
 @cached
 def hdbscan_views(data: Data, run: Run, with_truth: bool) -> tuple[Figure, Figure]:
-    result = result_of(data, run)
-    fit = result.model.result
-    strengths = result.model.for_every_row(fit.strengths)
+    model = model_of(data, run)
+    fit = model.result
+    strengths = model.fitted.for_every_row(fit.strengths)
     weak = f"membership under {STRONG}"
-    picture = scatter(data, result.labels, pale=strengths < STRONG, words=("", weak))
+    picture = scatter(data, model.labels, pale=strengths < STRONG, words=("", weak))
     caption = summary(data, run, with_truth)
-    picture = picture.but(title="HDBSCAN", caption=caption, notes=result.notes + picture.notes)
-    return picture, condensed_tree(fit.tree, result.numbers)
+    picture = picture.but(title="HDBSCAN", caption=caption, notes=model.notes + picture.notes)
+    return picture, condensed_tree(fit.tree, model.numbers)
 
 
 @cached
 def membership(data: Data, run: Run, row: int) -> str:
-    result = result_of(data, run)
-    if result.labels[row] == NOISE:
+    model = model_of(data, run)
+    if model.labels[row] == NOISE:
         return "HDBSCAN calls it noise."
-    strength = result.model.for_every_row(result.model.result.strengths)[row]
-    return f"HDBSCAN puts it in cluster {result.labels[row] + 1}, with strength {strength:.2f}."
+    strength = model.fitted.for_every_row(model.result.strengths)[row]
+    return f"HDBSCAN puts it in cluster {model.labels[row] + 1}, with strength {strength:.2f}."

@@ -6,15 +6,16 @@ from clustering.arrays import NOISE, Integers
 from clustering.evaluation.matching import renumber
 from clustering.methods.dbscan import DBSCAN, neighbours_of
 from clustering.methods.dbscan_replay import Replay, chain_to_seed
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry, Picked
 from clustering_ui.figures.scatter import Cloud, cluster_key
 from clustering_ui.figures.story import STORY_POINTS, Frame, Story
 from clustering_ui.figures.why import Why, answer, subject
-from clustering_ui.methods.fits import Run, result_of
+from clustering_ui.methods.fits import model_of
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import count, number
 
 PSEUDOCODE = (
@@ -31,9 +32,9 @@ WORDS = ("core", "border")
 
 @cached
 def story(data: Data, run: Run) -> Story:
-    result = result_of(data, run)
-    fit: DBSCAN = result.model.result
-    replay, cloud = Replay(fit), Cloud.of(data, result.labels, most=STORY_POINTS)
+    model = model_of(data, run)
+    fit: DBSCAN = model.result
+    replay, cloud = Replay(fit), Cloud.of(data, model.labels, most=STORY_POINTS)
     moments = _moments(replay)
     claimed = np.searchsorted(np.sort(replay.claimed_at), moments, side="right")
     layout = titled("points taken from the queue", "")
@@ -42,10 +43,10 @@ def story(data: Data, run: Run) -> Story:
         [line([0, *(moments + 1)], [0, *claimed], "In clusters")],
         layout,
         "Points in clusters",
-        f"{(result.labels >= 0).sum():,} of {data.n_rows:,} points end in a cluster.",
+        f"{(model.labels >= 0).sum():,} of {data.n_rows:,} points end in a cluster.",
     )
     key = [
-        *cluster_key(result.labels),
+        *cluster_key(model.labels),
         KeyEntry("●", theme.translucent(theme.GREY, 0.4), "pale: border"),
         KeyEntry("○", "", "in the queue"),
     ]
@@ -55,7 +56,7 @@ def story(data: Data, run: Run) -> Story:
         return Frame((picture, cursor), sentence, code_line)
 
     def circle(row: int) -> list[overlays.Shape]:
-        return overlays.circle(data, data.view.xy[row], run["eps"], width=2)
+        return overlays.reach(data, model.space, row, run["eps"], width=2)
 
     opening = (
         f"A core point has at least {count(run['min_samples'], 'point')} within eps = "
@@ -63,7 +64,9 @@ def story(data: Data, run: Run) -> Story:
     )
     frames = [
         frame(
-            cloud.plain().adding(shapes=circle(0)).but(key=[KeyEntry("◯", "", "eps")]),
+            cloud.plain()
+            .adding(shapes=circle(0))
+            .but(key=[KeyEntry("◯", "", "eps")] if circle(0) else []),
             0,
             opening,
             SCAN,
@@ -81,7 +84,7 @@ def story(data: Data, run: Run) -> Story:
 
     for previous, moment in zip([-1, *moments.tolist()], moments.tolist(), strict=False):
         state, row = replay.at(moment), int(fit.order[moment])
-        labels = renumber(state.labels, result.numbers)
+        labels = renumber(state.labels, model.numbers)
         traces = cloud.traces(
             labels, pale=~fit.core & ~state.queued, words=WORDS, waiting=state.unvisited
         )
@@ -95,10 +98,10 @@ def story(data: Data, run: Run) -> Story:
 
     n_core, n_clustered = int(fit.core.sum()), len(fit.order)
     ending = (
-        f"Every point has been seen: {result.outcome}. "
+        f"Every point has been seen: {model.outcome}. "
         f"{count(n_core, 'point')} are core and {n_clustered - n_core:,} border."
     )
-    picture = cloud.colored(result.labels, pale=~fit.core, words=WORDS)
+    picture = cloud.colored(model.labels, pale=~fit.core, words=WORDS)
     return Story(PSEUDOCODE, [*frames, frame(picture, n_clustered, ending, SCAN)])
 
 
@@ -118,7 +121,7 @@ def _moments(replay: Replay) -> Integers:
 
 
 def _neighbourhood(data: Data, run: Run, row: int) -> str:
-    found = len(neighbours_of(data.values, row, run["eps"]))
+    found = len(neighbours_of(data.space(run.metric), row, run["eps"]))
     return f"{subject(data, row)} has {count(found, 'point')} within eps"
 
 
@@ -141,20 +144,20 @@ def _narrate(
 
 @cached
 def why(data: Data, run: Run, row: int) -> Why:
-    result = result_of(data, run)
-    fit: DBSCAN = result.model.result
+    model = model_of(data, run)
+    fit: DBSCAN = model.result
     chain = chain_to_seed(fit, row)
     start = f"{_neighbourhood(data, run, row)}, itself included, "
     start += f"and needs {run['min_samples']} to be core."
     if fit.labels[row] == NOISE:
         sentences = [start, "None of them is a core point, so it is noise."]
     elif fit.core[row]:
-        sentences = [start, f"So it is a core point of cluster {result.labels[row] + 1}."]
+        sentences = [start, f"So it is a core point of cluster {model.labels[row] + 1}."]
     else:
         through = f"{data.name_of(chain[1])}, which is core, is within eps of it"
         sentences = [
             start,
-            f"But {through}, so it is a border point of cluster {result.labels[row] + 1}.",
+            f"But {through}, so it is a border point of cluster {model.labels[row] + 1}.",
         ]
     if len(chain) > 1:
         hops = count(len(chain) - 1, "hop")
@@ -163,8 +166,10 @@ def why(data: Data, run: Run, row: int) -> Why:
             f"leads to {data.name_of(chain[-1])}, where the cluster began."
         )
     xy = data.view.xy
-    spokes = [xy[[row, other]] for other in neighbours_of(data.values, row, run["eps"])[:60]]
-    shapes = overlays.circle(data, xy[row], run["eps"], width=1.5) + overlays.lines(
+    spokes = [
+        xy[[row, other]] for other in neighbours_of(data.space(run.metric), row, run["eps"])[:60]
+    ]
+    shapes = overlays.reach(data, model.space, row, run["eps"], width=1.5) + overlays.lines(
         spokes, width=0.6
     )
     return answer(data, row, sentences, shapes + overlays.lines([xy[chain]], width=2.5))

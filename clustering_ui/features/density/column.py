@@ -8,9 +8,9 @@ import numpy as np
 import clustering
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.density import as_values, silverman
+from clustering.prepared_data import Data
 from clustering_ui.features.density.figures import Histogram
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.settings.settings import Settings
 
 # Values further than this many widths from the middle 99% would squeeze the rest into one bar.

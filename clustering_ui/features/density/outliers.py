@@ -113,7 +113,7 @@ def _listed(rows: Integers, scores: Floats) -> str:
         return "No rows."
     if len(rows) <= MOST_LISTED:
         return f"Row{'s' * (len(rows) > 1)} {', '.join(map(str, rows + 1))}."
-    worst = ", ".join(map(str, rows[np.argsort(scores)[:MOST_LISTED]] + 1))
+    worst = ", ".join(map(str, rows[np.argsort(scores, kind="stable")[:MOST_LISTED]] + 1))
     return f"Least likely first: rows {worst} and {len(rows) - MOST_LISTED:,} more."
 
 

@@ -10,9 +10,11 @@ import pandas as pd
 import clustering
 from clustering.arrays import NOISE, Floats, Integers
 from clustering.data.cells import standardise
+from clustering.distance.metrics import GIVEN
 from clustering.evaluation.matching import Reference, renumber
 from clustering.methods.hierarchy import Hierarchy
 from clustering.methods.tree_layout import TreeLayout, lay_out
+from clustering.prepared_data import Data
 from clustering.sampling import sample_rows
 from clustering.validation import as_points
 from clustering_ui.features.heatmap import figures
@@ -20,7 +22,6 @@ from clustering_ui.features.heatmap.figures import Side
 from clustering_ui.figures.figure import Figure
 from clustering_ui.methods.views import cut_caption, tie_caption
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count
 
@@ -45,12 +46,12 @@ class Arrangement(NamedTuple):
 
     @classmethod
     def of(cls, settings: Settings) -> "Arrangement":
-        is_matrix = settings.data.distances is not None
+        is_matrix = settings.data.prepared.distances is not None
         return cls(
             "none" if is_matrix else settings["heat_scaling"],
             settings["transpose"],
             settings["linkage"],
-            "euclidean" if is_matrix else settings["distance"],
+            settings.run("hierarchical").metric,
             settings["row_tree"],
             settings["column_tree"],
         )
@@ -71,7 +72,6 @@ class Cells:
     values: Floats
     rows: Margin
     columns: Margin
-    are_distances: bool
     notes: tuple[str, ...]
 
 
@@ -117,7 +117,7 @@ def cells_of(data: Data, scaling: str, transposed: bool) -> Cells:
     if scaling != "none":
         values = standardise(values, axis=0 if scaling == "columns" else 1)
 
-    are_distances = data.distances is not None
+    are_distances = data.metric == GIVEN.name
     most = len(rows) if are_distances else min(MOST_ROWS, max(500, MOST_CELLS // len(columns)))
     if len(rows) > most:
         notes.append(f"A random sample of {most:,} of the {len(rows):,} rows.")
@@ -130,7 +130,7 @@ def cells_of(data: Data, scaling: str, transposed: bool) -> Cells:
     if transposed:
         values, margins = values.T, margins[::-1]
     recipe = (data.recipe, scaling, transposed)
-    return Cells(recipe, values, margins[0], margins[1], are_distances, tuple(notes))
+    return Cells(recipe, values, margins[0], margins[1], tuple(notes))
 
 
 def _row_names(data: Data, rows: Integers) -> list[str]:
@@ -150,7 +150,7 @@ def tree_of(cells: Cells, of_rows: bool, linkage: str, distance: str) -> Hierarc
         return clustering.hierarchy(
             values,
             linkage,
-            metric="precomputed" if cells.are_distances else distance,
+            metric=distance,
             allow_missing=True,
             names=[f"“{name[:60]}”" for name in margin.names],
         )

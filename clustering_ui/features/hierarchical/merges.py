@@ -6,6 +6,8 @@ import pandas as pd
 from clustering.arrays import Floats, Integers
 from clustering.methods.hierarchy import Hierarchy, cophenetic_correlation, hierarchy
 from clustering.methods.tree_layout import TreeLayout, lineages
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering.sampling import sample_rows
 from clustering_ui.figures import overlays
 from clustering_ui.figures.curves import line, titled
@@ -14,10 +16,9 @@ from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import Cloud, cluster_key
 from clustering_ui.figures.story import STORY_POINTS, Frame, Story
 from clustering_ui.figures.why import Why, answer, subject
-from clustering_ui.methods.fits import Run, model_of, result_of, summary
+from clustering_ui.methods.fits import fitted_of, model_of, summary
 from clustering_ui.methods.views import cut_caption, cut_tree
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import count, number
 
 LEAVES, MOST_FRAMES, TABLE_ROWS, COPHENETIC_ROWS = 60, 40, 500, 2000
@@ -33,7 +34,7 @@ BETWEEN = {
 @cached
 def tree_of(data: Data, run: Run) -> Hierarchy:
     """The whole tree. Pass a run with `n_clusters=1`, so that no cut asks for it afresh."""
-    tree: Hierarchy = model_of(data, run).result
+    tree: Hierarchy = fitted_of(data, run).result
     return tree
 
 
@@ -44,23 +45,23 @@ def _lineages(data: Data, run: Run) -> Integers:
 
 def _tree_rows(data: Data, run: Run) -> tuple[Integers, Integers]:
     """The data row of each leaf, and the leaf of each data row."""
-    model, everything = model_of(data, run), np.arange(data.n_rows)
-    if model.sample is None or model.nearest is None:
+    fitted, everything = fitted_of(data, run), np.arange(data.n_rows)
+    if fitted.sample is None or fitted.nearest is None:
         return everything, everything
-    return model.sample, model.nearest
+    return fitted.sample, fitted.nearest
 
 
 @cached
 def story(data: Data, run: Run, with_truth: bool) -> Story:
-    result, k = result_of(data, run), run["n_clusters"]
+    model, k = model_of(data, run), run["n_clusters"]
     whole = run.but(n_clusters=1)
     tree, lineage = tree_of(data, whole), _lineages(data, whole)
     (rows, leaf_of), n = _tree_rows(data, run), tree.n_rows
     cut = cut_tree(data, run, LEAVES)
-    cloud = Cloud.of(data, result.labels, most=STORY_POINTS)
+    cloud = Cloud.of(data, model.labels, most=STORY_POINTS)
     # A cluster keeps its colour as it absorbs smaller ones, and ends with its colour in the result.
     shown = np.arange(n)
-    shown[lineage[tree.nodes_at(k)]] = result.labels[rows]
+    shown[lineage[tree.nodes_at(k)]] = model.labels[rows]
     counts = _counts(n, k)
     heights = _height_curve(tree)
 
@@ -81,9 +82,7 @@ def story(data: Data, run: Run, with_truth: bool) -> Story:
             branches = branches.adding(shapes=_link(cut.layout, done - 1) if left > k else ())
         if left == k:
             sentence, code_line = f"{sentence} Result: {summary(data, run, with_truth)}.", 3
-            picture = picture.but(
-                key=cluster_key(result.labels), notes=result.notes + picture.notes
-            )
+            picture = picture.but(key=cluster_key(model.labels), notes=model.notes + picture.notes)
         cursor = heights.adding(shapes=[overlays.rule("x", left, dash="solid")])
         frames.append(Frame((picture, branches, cursor), sentence, code_line))
     pseudocode = (
@@ -150,7 +149,7 @@ def cut_overlay(data: Data, run: Run, height: float | None) -> Figure:
     """The cut line with its handle, and a box round each cluster."""
     cut, (rows, _) = cut_tree(data, run, LEAVES), _tree_rows(data, run)
     level = cut.height if height is None else height
-    boxes = cluster_boxes(cut.layout, result_of(data, run).labels[rows], level)
+    boxes = cluster_boxes(cut.layout, model_of(data, run).labels[rows], level)
     shapes = [*boxes, overlays.rule("y", level)]
     caption = cut.caption if height is None else cut_caption(height, run["n_clusters"])
     return Figure(
@@ -187,7 +186,7 @@ def selection_overlays(data: Data, run: Run, packed_rows: bytes) -> tuple[Figure
 
 @cached
 def why(data: Data, run: Run, row: int) -> Why:
-    result, tree = result_of(data, run), tree_of(data, run.but(n_clusters=1))
+    model, tree = model_of(data, run), tree_of(data, run.but(n_clusters=1))
     rows, leaf_of = _tree_rows(data, run)
     leaf, sentences = int(leaf_of[row]), []
     if rows[leaf] != row:
@@ -202,9 +201,9 @@ def why(data: Data, run: Run, row: int) -> Why:
             f"which joined it to {other} at height {number(tree.heights[merge])}."
         )
         shapes = overlays.lines([_middles(data, tree, rows, merge)], width=3)
-    cluster = result.labels[row]
+    cluster = model.labels[row]
     sentences.append(
-        f"The cut leaves it in cluster {cluster + 1}, of {count(result.sizes[cluster], 'point')}."
+        f"The cut leaves it in cluster {cluster + 1}, of {count(model.sizes[cluster], 'point')}."
     )
     return answer(data, row, sentences, shapes)
 
@@ -226,16 +225,13 @@ def merge_table(data: Data, run: Run) -> pd.DataFrame:
 
 @cached
 def cophenetic_sentence(data: Data, run: Run) -> str:
-    tree, n_rows = tree_of(data, run), data.n_rows
-    if data.distances is not None:
-        value = cophenetic_correlation(tree, data.distances, "precomputed")
-    else:
-        # A wide table's own tree is of a sample, which a sample of the same size repeats.
-        n_rows = min(COPHENETIC_ROWS, tree.n_rows)
-        points = data.values[sample_rows(data.n_rows, n_rows)]
-        if n_rows < tree.n_rows:
-            tree = hierarchy(points, run["linkage"], metric=run["distance"])
-        value = cophenetic_correlation(tree, points, run["distance"])
+    tree = tree_of(data, run)
+    # A wide table's own tree is of a sample, which a sample of the same size repeats.
+    n_rows = min(COPHENETIC_ROWS, tree.n_rows)
+    space = data.space(run.metric).take(sample_rows(data.n_rows, n_rows))
+    if n_rows < tree.n_rows:
+        tree = hierarchy(space, run["linkage"])
+    value = cophenetic_correlation(tree, space)
     if value is None:
         return (
             "The cophenetic correlation is not defined: the distances or the heights do not vary."

@@ -10,14 +10,14 @@ from sklearn.metrics import adjusted_rand_score
 from clustering import InputError
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import match_numbers, renumber
-from clustering.methods.kmeans import KMeans, kmeans
+from clustering.methods.kmeans import KMeans, check_affordable, kmeans
+from clustering.prepared_data import Data
 from clustering_ui.features.kmeans.steps import Setup, single_run
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
 from clustering_ui.figures.scatter import Cloud, axes
-from clustering_ui.methods.fits import check_affordable, result_of
+from clustering_ui.methods.fits import model_of
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import count, number
 
 GRID_POINTS = 400
@@ -41,7 +41,7 @@ class Restarts(NamedTuple):
 
 
 def restarts(data: Data, setup: Setup) -> Restarts:
-    check_affordable(data, setup.k)
+    check_affordable(data.space(setup.metric), setup.best_run.settings)
     fits = [single_run(data, setup, restart_seed(setup, cell)) for cell in range(9)]
     # Numbering clusters by their first row makes equal partitions equal arrays.
     partitions = [np.unique(f.labels, return_index=True)[1][f.labels].tobytes() for f in fits]
@@ -120,21 +120,21 @@ def predicted(data: Data, setup: Setup, n_fitted: int) -> Prediction:
         raise InputError(
             f"{count(n_fitted, 'row')} cannot make {setup.k} clusters. Raise fit_rows."
         )
-    whole = result_of(data, setup.best_run)
+    whole = model_of(data, setup.best_run)
     part = kmeans(data.values[:n_fitted], setup.k, metric=setup.metric, seed=setup.fit_seed)
     raw = part.predict(data.values)
     matched = renumber(raw, match_numbers(raw, whole.labels))
-    agreements = np.mean(matched == whole.labels), np.mean(raw == whole.model.result.labels)
+    agreements = np.mean(matched == whole.labels), np.mean(raw == whole.result.labels)
     return Prediction(part.centers, matched, *map(float, agreements))
 
 
 @cached
 def prediction(data: Data, setup: Setup, n_fitted: int) -> tuple[Figure, Figure]:
     """The fit on all rows, and the one on the first `n_fitted`."""
-    part, whole = predicted(data, setup, n_fitted), result_of(data, setup.best_run)
+    part, whole = predicted(data, setup, n_fitted), model_of(data, setup.best_run)
     matched, n_fitted = part.labels, min(n_fitted, data.n_rows)
     cloud = Cloud.of(data, whole.labels)
-    left = cloud.colored(whole.labels).adding(cloud.centers(whole.model.result.centers))
+    left = cloud.colored(whole.labels).adding(cloud.centers(whole.result.centers))
 
     differing = np.flatnonzero(matched != whole.labels)
     unseen = np.arange(data.n_rows) >= n_fitted

@@ -7,7 +7,7 @@ import numpy as np
 from clustering.methods.kmeans import KMeans
 from clustering_ui.features.kmeans import experiments, steps
 from clustering_ui.features.kmeans.steps import Setup
-from clustering_ui.methods.fits import model_of
+from clustering_ui.methods.fits import fitted_of
 from clustering_ui.settings.settings import Questions, Settings
 
 
@@ -17,7 +17,7 @@ def plain_run(settings: Settings) -> KMeans:
 
 
 def best_fit(settings: Settings) -> KMeans:
-    fit: KMeans = model_of(settings.data, Setup.of(settings).best_run).result
+    fit: KMeans = fitted_of(settings.data, Setup.of(settings).best_run).result
     return fit
 
 

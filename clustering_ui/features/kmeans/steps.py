@@ -8,7 +8,10 @@ import numpy as np
 
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import renumber
-from clustering.methods.kmeans import KMeans, LloydHistory, kmeans, kmeans_steps
+from clustering.evaluation.silhouette import affordable_silhouette
+from clustering.methods.kmeans import KMeans, LloydHistory, check_affordable, kmeans, kmeans_steps
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.features.kmeans.parameters import MOST_PLACED_CENTERS, Centers
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import line, titled
@@ -16,9 +19,8 @@ from clustering_ui.figures.figure import Figure, KeyEntry, Trace
 from clustering_ui.figures.scatter import Cloud, bounds, cluster_key
 from clustering_ui.figures.story import STORY_POINTS, Frame, Story, milestones
 from clustering_ui.figures.why import Why, answer, subject
-from clustering_ui.methods.fits import Run, check_affordable, model_of, score_silhouette
+from clustering_ui.methods.fits import fitted_of
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count, number
 
@@ -65,7 +67,7 @@ def single_run(data: Data, setup: Setup, seed: int) -> KMeans:
 @cached
 def history_of(data: Data, setup: Setup) -> tuple[LloydHistory, Integers]:
     """The run on show, and the number under which each of its clusters is shown."""
-    check_affordable(data, setup.k)
+    check_affordable(data.space(setup.metric), setup.best_run.settings)
     seed = setup.fit_seed
     if setup.n_init > 1 and setup.init != "hand":
         seeds = range(seed, seed + setup.n_init)
@@ -122,7 +124,7 @@ class _Teller:
         self.history, self.numbers = history_of(data, setup)
         self.cloud = Cloud.of(data, self.history.fit.labels, most=STORY_POINTS)
         self.key = [*cluster_key(self.numbers), KeyEntry("✖", "", "centre")]
-        self.best = model_of(data, setup.best_run).result.inertia
+        self.best = fitted_of(data, setup.best_run).result.inertia
 
     def opening(self) -> Iterator[tuple[Figure, str]]:
         setup, start = self.setup, self.history.trail[0]
@@ -274,12 +276,12 @@ def why(data: Data, setup: Setup, row: int) -> Why:
         f"{subject(data, row)} ends in cluster {numbers[final.labels[row]] + 1}, whose centre is "
         f"the nearest: it is {listed}."
     ]
-    score = score_silhouette(data, final.labels, including=row)
+    score = affordable_silhouette(data.space(setup.metric), final.labels, including=row)
     if score.mean is not None:
         a, b = (number(part[row]) for part in (score.within, score.nearest))
         sentences.append(
             f"Its mean distance is a = {a} to its own cluster and b = {b} to the next, so its "
-            f"silhouette is {'about ' * score.sampled}{score.values[row]:.2f}."
+            f"silhouette is {'about ' if score.sampled else ''}{score.values[row]:.2f}."
         )
     place = data.view.xy[row]
     spokes = [np.array([place, center]) for center in data.view.project(final.centers[nearest])]

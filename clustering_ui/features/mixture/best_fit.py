@@ -5,16 +5,17 @@ import numpy as np
 from clustering.arrays import Floats
 from clustering.evaluation.information import best_count
 from clustering.methods.mixture import COVARIANCES, Mixture
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.figures import theme
 from clustering_ui.figures.curves import line, ring, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.mixture import ellipses
 from clustering_ui.figures.scatter import Cloud, cluster_key
 from clustering_ui.html_tables import scrolling, table_html
-from clustering_ui.methods.fits import Run, result_of
+from clustering_ui.methods.fits import model_of
 from clustering_ui.methods.views import information_criteria
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import count, number
 
 DASHES = {"solid": "━", "dash": "╌", "dot": "┈", "dashdot": "⋅╴"}
@@ -65,8 +66,8 @@ def unpack_choice(packed: int) -> tuple[int, str]:
 @cached
 def component_table(data: Data, run: Run) -> tuple[str, str]:
     """The best fit's parameters as HTML, and a sentence about that fit."""
-    result = result_of(data, run)
-    fit: Mixture = result.model.result
+    model = model_of(data, run)
+    fit: Mixture = model.result
     names = data.prepared.features[:TABLE_FEATURES]
     columns = {"weight": fit.weights} | {
         f"mean {name}": fit.means[:, j] for j, name in enumerate(names)
@@ -76,8 +77,8 @@ def component_table(data: Data, run: Run) -> tuple[str, str]:
             :, i, j
         ]
     rows = [
-        [str(result.numbers[c] + 1), *(number(values[c]) for values in columns.values())]
-        for c in np.argsort(result.numbers)
+        [str(model.numbers[c] + 1), *(number(values[c]) for values in columns.values())]
+        for c in np.argsort(model.numbers)
     ]
     table = table_html(["component", *columns], rows)
     parts = [
@@ -95,8 +96,8 @@ def component_table(data: Data, run: Run) -> tuple[str, str]:
 
 @cached
 def new_points_view(data: Data, run: Run, n_points: int) -> Figure:
-    result = result_of(data, run)
-    fit: Mixture = result.model.result
+    model = model_of(data, run)
+    fit: Mixture = model.result
     points, made_by = fit.sample(n_points, seed=run["fit_seed"])
     xy, cloud = data.view.project(points), Cloud.of(data)
     if data.view.kind == "strip":
@@ -104,10 +105,10 @@ def new_points_view(data: Data, run: Run, n_points: int) -> Figure:
     traces = [
         cloud.marks(xy[made_by == c], f"New, from {shown + 1}", **cloud.marker(shown) | {"size": 5})
         | {"type": "scattergl"}
-        for c, shown in enumerate(result.numbers.tolist())
+        for c, shown in enumerate(model.numbers.tolist())
     ]
-    picture = cloud.figure(traces, cluster_key(result.numbers)).adding(
-        shapes=ellipses(data, fit, result.numbers)
+    picture = cloud.figure(traces, cluster_key(model.numbers)).adding(
+        shapes=ellipses(data, fit, model.numbers)
     )
     caption = f"{n_points:,} points drawn from the model. If it is good, they look like the data."
     return picture.but(title="New points from the best fit", caption=caption, notes=())

@@ -6,6 +6,8 @@ import numpy as np
 
 from clustering.arrays import Integers
 from clustering.methods.mixture import Components, Mixture, mixture_steps, random_components
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
@@ -13,10 +15,9 @@ from clustering_ui.figures.mixture import density_traces, ellipses, soft_traces
 from clustering_ui.figures.scatter import Cloud, cluster_key
 from clustering_ui.figures.story import STORY_POINTS, Frame, Story, milestones
 from clustering_ui.figures.why import Why, answer, subject
-from clustering_ui.methods.fits import Run, model_of
-from clustering_ui.methods.views import CONFIDENT
+from clustering_ui.methods.fits import fitted_of
+from clustering_ui.methods.mixture import CONFIDENT
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import count, number
 
 PSEUDOCODE = (
@@ -65,7 +66,7 @@ def story(data: Data, run: Run, contours: bool) -> Story:
     history = history_of(data, run)
     scores, numbers, last = history.scores, history.numbers, len(history.scores) - 1
     cloud = Cloud.of(data, history.final.labels, most=STORY_POINTS)
-    best = model_of(data, run).result.log_likelihood
+    best = fitted_of(data, run).result.log_likelihood
     verdict = _against_best(history.final, best)
     layout = titled("iteration", "", tickformat=",d", dtick=max(1, round(last / 6)))
     layout["shapes"] = [overlays.rule("y", best, color=theme.GREY)]

@@ -2,12 +2,12 @@
 
 from clustering.methods.mixture import Mixture
 from clustering_ui.features.mixture import em
-from clustering_ui.methods.fits import model_of
+from clustering_ui.methods.fits import fitted_of
 from clustering_ui.settings.settings import Questions, Settings
 
 
 def best_mixture(settings: Settings) -> Mixture:
-    fit: Mixture = model_of(settings.data, settings.run("mixture")).result
+    fit: Mixture = fitted_of(settings.data, settings.run("mixture")).result
     return fit
 
 

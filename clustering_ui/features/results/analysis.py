@@ -11,17 +11,19 @@ from clustering.evaluation.profiles import (
     Profiles,
     as_measures,
     borderline_rows,
-    next_clusters,
     profile_clusters,
     typical_rows,
 )
+from clustering.evaluation.silhouette import next_clusters
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.features.results import figures
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import key_entry
-from clustering_ui.methods.fits import Result, Run, agreement_with_truth, result_of, silhouette_of
+from clustering_ui.methods.fits import agreement_with_truth, model_of, silhouette_of
+from clustering_ui.methods.registry import VIEWS
 from clustering_ui.methods.views import run_scatter
 from clustering_ui.runtime.cache import cached
-from clustering_ui.session.data import Data
 from clustering_ui.text import count, rounded
 
 MOST_CLUSTERS, MOST_LISTED_FEATURES = 20, 200
@@ -76,29 +78,20 @@ def title_of(cluster: int, names: Names) -> str:
     return f"{cluster + 1} · {names[cluster]}" if names.get(cluster) else name_of(cluster, names)
 
 
-def probabilities(result: Result) -> Floats | None:
-    """How sure the method is of each row, if it says: a mixture does, and so does HDBSCAN."""
-    fit = result.model.result
-    values = getattr(fit, "confidence", getattr(fit, "strengths", None))
-    if values is None:
-        return None
-    return np.where(result.labels == NOISE, np.nan, result.model.for_every_row(values))
-
-
 def _original_features(data: Data) -> pd.DataFrame:
     table = data.dataset.frame[data.dataset.features].iloc[data.prepared.rows]
-    return table if data.distances is None else table.add_prefix("distance to ")
+    return table if data.prepared.distances is None else table.add_prefix("distance to ")
 
 
 @cached
 def analysis_of(data: Data, run: Run, with_truth: bool) -> Analysis:
-    result, score = result_of(data, run), silhouette_of(data, run)
-    labels, table = result.labels, _original_features(data)
+    model, score = model_of(data, run), silhouette_of(data, run)
+    labels, table = model.labels, _original_features(data)
     profiles = profile_clusters(table, labels)
     largest = np.argsort(-profiles.sizes, kind="stable")[:MOST_CLUSTERS]
     shown = sorted(profiles.clusters[largest].tolist())
     scores = {} if score.mean is None else {"silhouette": score.values}
-    if (sureness := probabilities(result)) is not None:
+    if (sureness := model.sureness) is not None:
         scores["probability"] = sureness
 
     typical, borderline = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
@@ -108,7 +101,9 @@ def analysis_of(data: Data, run: Run, with_truth: bool) -> Analysis:
         n = min(EXAMPLE_ROWS, max(1, len(members) // 2))
         typical.append(typical_rows(data.values, members, score, n))
         if "silhouette" in scores:
-            measure = scores["probability" if run.method == "mixture" else "silhouette"]
+            measure = scores[
+                "probability" if VIEWS[run.method].sureness_finds_borders else "silhouette"
+            ]
             borderline.append(borderline_rows(np.setdiff1d(members, typical[-1]), measure, n))
     edge = np.concatenate(borderline)
 
@@ -122,7 +117,7 @@ def analysis_of(data: Data, run: Run, with_truth: bool) -> Analysis:
         scores,
         np.concatenate(typical),
         edge,
-        next_clusters(data.values, labels, edge) if len(edge) else edge,
+        next_clusters(model.space, labels, edge) if len(edge) else edge,
         run_scatter(data, run, with_truth),
         pd.concat(boxes) if boxes else pd.DataFrame(),
         _against_classes(data, labels) if with_truth else None,

@@ -8,9 +8,9 @@ from functools import partial
 
 import streamlit as st
 
+from clustering.run import Run
 from clustering_ui.features.results.analysis import LONGEST_NAME, Analysis, Names
 from clustering_ui.figures.scatter import key_entry
-from clustering_ui.methods.fits import Run
 from clustering_ui.session.tab import current_tab
 from clustering_ui.widgets.binding import bound
 

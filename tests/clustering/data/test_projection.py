@@ -3,7 +3,8 @@ import pytest
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 
-from clustering.data.projection import classical_scaling, feature_pair, principal_components, tsne
+from clustering.data.projection import feature_pair, principal_components, tsne
+from clustering.distance.scaling import classical_scaling
 from tests.known import built_in
 
 

@@ -5,7 +5,8 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import clustering
-from clustering.distance.metrics import METRICS, pair_distances
+from clustering.distance.metrics import METRICS
+from clustering.distance.space import Space
 from clustering.methods.hierarchy import LINKAGES
 from tests.known import ANSWERS, built_in
 
@@ -14,13 +15,15 @@ NAN = np.nan
 
 def test_votes_give_rs_distance_and_heights():
     votes, known = built_in("votes"), ANSWERS["votes"]
-    distances = squareform(pair_distances(votes, "euclidean"))
+    distances = squareform(Space(votes).pairwise())
     assert distances[0, 1] == pytest.approx(known["dist_Alabama_Alaska"], rel=1e-12)
     tree = clustering.hierarchy(votes, "complete", allow_missing=True)
     assert tree.heights == pytest.approx(known["complete_linkage_heights"], rel=1e-12)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize(
+    "metric", [name for name, row in METRICS.items() if row.gap_rule is not None]
+)
 @pytest.mark.parametrize("offset", [0, 1e6])
 def test_each_pair_is_scipys_distance_on_its_shared_columns(metric, offset):
     random = np.random.default_rng(0)
@@ -30,9 +33,9 @@ def test_each_pair_is_scipys_distance_on_its_shared_columns(metric, offset):
     for pair in itertools.combinations(points, 2):
         shared = ~np.isnan(pair).any(axis=0)
         power = {"euclidean": 0.5, "manhattan": 1}.get(metric, 0)
-        plain = pdist(np.array(pair)[:, shared], METRICS[metric])[0]
+        plain = pdist(np.array(pair)[:, shared], METRICS[metric].formula)[0]
         expected.append(plain / shared.mean() ** power)
-    assert pair_distances(points, metric) == pytest.approx(expected, rel=1e-8, abs=1e-14)
+    assert Space(points, METRICS[metric]).pairwise() == pytest.approx(expected, rel=1e-8, abs=1e-14)
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)

@@ -4,12 +4,9 @@ import pytest
 from sklearn.metrics import silhouette_samples
 
 from clustering import InputError, profile_clusters, silhouette
-from clustering.evaluation.profiles import (
-    borderline_rows,
-    estimate_silhouettes,
-    next_clusters,
-    typical_rows,
-)
+from clustering.distance.space import Space
+from clustering.evaluation.profiles import borderline_rows, typical_rows
+from clustering.evaluation.silhouette import estimate_silhouettes, next_clusters
 
 SHOPPERS = pd.DataFrame(
     {"income": [90, 110, 10, 30, 55, 65], "spending": [1, 3, 9, 11, 5, 7], "floor": 2.1}
@@ -68,7 +65,7 @@ def test_typical_and_borderline_rows():
     score = silhouette(points, labels)
     assert typical_rows(points, members, score, 1).tolist() == [2]
     assert borderline_rows(members, score.values, 2).tolist() == [4, 3]
-    assert next_clusters(points, labels, np.array([4, 5, 7])).tolist() == [1, 0, 0]
+    assert next_clusters(Space(points), labels, np.array([4, 5, 7])).tolist() == [1, 0, 0]
     undefined = silhouette(points[:5], labels[:5])
     assert typical_rows(points, members, undefined, 2).tolist() == [2, 3]
 
@@ -78,7 +75,7 @@ def test_estimated_silhouettes_follow_scikit_learn(n, tolerance):
     random = np.random.default_rng(0)
     labels = np.append(random.integers(-1, 3, n - 1), 3)
     points = random.normal(size=(n, 2)) + 3 * labels[:, None]
-    found, clustered = estimate_silhouettes(points, labels), labels >= 0
+    found, clustered = estimate_silhouettes(Space(points), labels), labels >= 0
     assert np.isnan(found[~clustered]).all()
     expected = silhouette_samples(points[clustered], labels[clustered])
     np.testing.assert_allclose(found[clustered], expected, atol=tolerance)

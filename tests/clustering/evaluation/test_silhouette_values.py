@@ -51,6 +51,6 @@ def test_a_sample_never_loses_a_small_cluster():
 def test_work_shared_among_threads_gives_the_same_values(monkeypatch):
     X = random_points(0)
     labels = np.arange(len(X)) % 7
-    monkeypatch.setattr("clustering.evaluation.silhouette.THREAD_WORTHY", 0)
+    monkeypatch.setattr("clustering.kernels.silhouette.THREAD_WORTHY", 0)
     values = clustering.silhouette(X, labels).values
     np.testing.assert_allclose(values, silhouette_samples(X, labels), atol=1e-6)

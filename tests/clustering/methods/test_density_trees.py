@@ -1,6 +1,10 @@
 """HDBSCAN, the sweep over eps, and the replay of DBSCAN's queue."""
 
+import os
+import subprocess
+import sys
 from collections import deque
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,7 +17,9 @@ from tests.known import built_in, case, random_points, same_partition
 
 
 @pytest.mark.parametrize("seed", range(0, 20, 2))
-def test_hdbscan_equals_scikit_learn_on_sorted_rows(seed):
+def test_hdbscan_equals_scikit_learn_on_sorted_rows(seed, monkeypatch):
+    # scikit-learn leaves the order of equal edges to the processor.
+    monkeypatch.setattr(np, "argsort", partial(np.argsort, kind="stable"))
     X = random_points(seed)
     X = X[np.argsort(X[:, 0])]
     ours, theirs = clustering.hdbscan(X, 8), HDBSCAN(8, copy=True).fit(X)
@@ -95,3 +101,15 @@ def test_the_replay_is_a_textbook_queue_and_ends_at_the_fit():
     chain = chain_to_seed(fit, int(fit.order[-1]))
     assert near[chain[:-1], chain[1:]].all()
     assert fit.core[chain[1:]].all()
+
+
+def test_hdbscan_does_not_depend_on_the_processor():
+    """NumPy picks its default sort by the processor's vector instructions."""
+    code = (
+        "import clustering;"
+        "print(clustering.hdbscan(clustering.load_dataset('four-blobs'), 10).labels.tolist())"
+    )
+    optional = " ".join(np.show_config("dicts")["SIMD Extensions"].get("found", []))
+    plain = os.environ | {"NPY_DISABLE_CPU_FEATURES": optional}
+    output = subprocess.check_output([sys.executable, "-c", code], env=plain, text=True)
+    assert output.strip() == str(clustering.hdbscan(built_in("four-blobs"), 10).labels.tolist())

@@ -6,9 +6,11 @@ from scipy.spatial.distance import pdist
 from sklearn.cluster import AffinityPropagation
 
 from clustering import InputError, load_dataset
+from clustering.distance.space import Space
 from clustering.methods.affinity import affinity_propagation
-from clustering.methods.registry import METHODS
 from clustering.methods.spectral import spectral
+from clustering.model import Fitted
+from clustering.run import Run
 from tests.known import built_in, same_partition
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -71,7 +73,7 @@ def test_degenerate_data_get_a_cluster_for_each_row(label, X):
 
 def test_past_the_row_limit_a_sample_is_fitted_and_every_row_labelled():
     frame = load_dataset("moons", n=4000).frame
-    method, settings = METHODS["spectral"], {"k": 2, "n_neighbors": 10}
-    model = method.fit_model(frame[["x", "y"]].to_numpy(), settings)
-    assert len(model.sample) == 3000
-    assert same_partition(method.label_rows(model, settings), frame["class"].cat.codes)
+    run = Run.of("spectral", {"k": 2, "n_neighbors": 10})
+    fitted = Fitted.of(Space(frame[["x", "y"]].to_numpy().copy()), run)
+    assert len(fitted.sample) == 3000
+    assert same_partition(fitted.for_every_row(fitted.result.labels), frame["class"].cat.codes)

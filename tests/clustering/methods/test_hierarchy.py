@@ -4,9 +4,11 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist
 
 import clustering
+from clustering.distance.space import Space
 from clustering.methods.hierarchy import LINKAGES, cophenetic_correlation
-from clustering.methods.registry import METHODS
 from clustering.methods.tree_layout import lay_out
+from clustering.model import Fitted
+from clustering.run import Run
 from tests.known import ANSWERS, built_in, case, random_points
 
 
@@ -66,9 +68,7 @@ def test_all_pairs_linkages_refuse_large_input_and_the_table_of_methods_samples_
     X = np.random.default_rng(0).normal(size=(200_000, 2))
     with pytest.raises(clustering.InputError, match="10,000 rows"):
         clustering.hierarchy(X, "complete")
-    method = METHODS["hierarchical"]
-    settings = {"linkage": "average", "distance": "euclidean", "n_clusters": 4}
-    model = method.fit_model(X[:12_000], settings)
-    labels = method.label_rows(model, settings)
+    model = Fitted.of(Space(X[:12_000]), Run.of("hierarchical", {"linkage": "average"}))
+    labels = model.for_every_row(model.result.cut(4))
     assert (len(model.sample), len(labels)) == (5000, 12_000)
     np.testing.assert_array_equal(labels[model.sample], model.result.cut(k=4))

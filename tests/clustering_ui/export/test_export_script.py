@@ -14,8 +14,8 @@ from clustering_ui.export.script import as_script
 from clustering_ui.export.script_steps import to_number
 from clustering_ui.export.subject import Subject
 from clustering_ui.export.table import as_csv
-from clustering_ui.methods.fits import result_of
-from clustering_ui.session.data import built_in
+from clustering_ui.methods.fits import model_of
+from clustering_ui.sources.data import built_in
 from tests.exports import (
     HOSTILE,
     customers,
@@ -56,7 +56,7 @@ def repeat(tmp_path):
         files |= {} if subject.table else {subject.csv_name: as_csv(subject)}
         saved = run_script(script, tmp_path, files)
         expected = np.full(len(data.dataset.frame), np.nan)
-        expected[data.prepared.rows] = result_of(data, subject.run).labels + 1
+        expected[data.prepared.rows] = model_of(data, subject.run).labels + 1
         np.testing.assert_array_equal(saved["cluster"], expected)
         return script.decode()
 
@@ -72,7 +72,7 @@ def as_file(values):
 def test_the_script_finds_the_same_clusters_in_the_original_file(repeat, file, method):
     name, content, preparation = FILES[file]
     subject = with_run(uploaded(name, content, **preparation), method)
-    assert result_of(subject.data, subject.run).labels.max() >= 1
+    assert model_of(subject.data, subject.run).labels.max() >= 1
     assert "TIES" not in repeat(subject, content)
 
 
@@ -136,7 +136,7 @@ def test_a_distance_matrix_with_one_triangle(repeat, method):
     table = pd.DataFrame(cdist(points, points), names, names).where(np.tri(12, dtype=bool))
     content = table.to_csv().encode()
     subject = with_run(uploaded("a.csv", content), method)
-    assert subject.data.distances is not None
+    assert subject.data.prepared.distances is not None
     assert "TIES" not in repeat(subject, content)
 
 

@@ -10,9 +10,8 @@ from sklearn.metrics import silhouette_samples
 
 from clustering_ui.export.subject import Subject
 from clustering_ui.export.table import as_csv, as_workbook, labelled_table
-from clustering_ui.methods import fits
-from clustering_ui.methods.fits import result_of
-from clustering_ui.session.data import built_in
+from clustering_ui.methods.fits import model_of
+from clustering_ui.sources.data import built_in
 from tests.exports import customers, messy_csv, run_on, uploaded, with_run, workbook
 
 FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", "\t=A1", "{=A1}", "<r><t>&</r>"]
@@ -36,7 +35,7 @@ def test_every_row_is_there_in_order_as_it_was_saved():
     assert table.iloc[0, :4].tolist() == messy_csv().decode("cp1252").splitlines()[3].split(";")
     left_out = table[table["cluster"] == ""]
     assert left_out["left_out"].to_dict() == {4: "missing values", 90: "totals row"}
-    kept, labels = table.drop(left_out.index), result_of(subject.data, subject.run).labels
+    kept, labels = table.drop(left_out.index), model_of(subject.data, subject.run).labels
     assert kept["cluster"].astype(int).tolist() == (labels + 1).tolist()
     assert kept["cluster_name"].tolist() == [
         ["Savers", "Cluster 2", "Cluster 3"][c] for c in labels
@@ -87,7 +86,7 @@ def test_the_users_own_cluster_column_is_kept():
 def test_probabilities_and_noise():
     data = built_in("anisotropic", 300, None, None)
     subject = Subject(data, run_on(data, "mixture"), {})
-    shares = result_of(data, subject.run).model.result.evaluate(data.values)[0]
+    shares = model_of(data, subject.run).result.evaluate(data.values)[0]
     np.testing.assert_allclose(
         labelled_table(subject)["probability"], shares.max(axis=1), atol=1e-4
     )
@@ -105,7 +104,7 @@ def test_a_secret_class_stays_out():
 
 
 def test_large_tables_get_an_estimate_for_every_row(monkeypatch):
-    monkeypatch.setattr(fits, "EXACT_SILHOUETTE_ROWS", 100)
+    monkeypatch.setattr("clustering.evaluation.silhouette.EXACT_ROWS", 100)
     table = labelled_table(uploaded("a.csv", customers(900).to_csv(index=False).encode()))
     assert table["silhouette_estimate"].between(0.3, 1).all()
 

@@ -5,9 +5,9 @@ import pytest
 from clustering import choose_k
 from clustering.data.dataset import Dataset
 from clustering.evaluation.criteria import STAGES
+from clustering.prepared_data import Data
 from clustering_ui.features.choose_k import analysis as views
 from clustering_ui.methods.views import run_scatter
-from clustering_ui.session.data import Data
 from clustering_ui.settings.settings import Settings
 from tests.figure_checks import plotted, rows_by_name, traces
 from tests.known import ANSWERS

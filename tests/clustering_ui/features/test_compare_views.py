@@ -6,13 +6,13 @@ from sklearn.metrics import adjusted_rand_score
 from clustering.data.dataset import Dataset
 from clustering.evaluation.agreement import matched_to
 from clustering.methods.registry import METHODS
+from clustering.prepared_data import Data
 from clustering_ui.features.compare import gallery
 from clustering_ui.features.compare import runs as views
 from clustering_ui.features.compare.gallery_figure import cell_at
 from clustering_ui.features.compare.parameters import TOY_SHAPES
 from clustering_ui.features.results import analysis as results
-from clustering_ui.methods.fits import result_of
-from clustering_ui.session.data import Data
+from clustering_ui.methods.fits import model_of
 from clustering_ui.settings.settings import Settings
 from tests.figure_checks import plotted, rows_by_name
 from tests.known import ANSWERS
@@ -85,7 +85,7 @@ def test_the_matrix_holds_each_pairs_ari():
     settings = Settings({"data": "moons"})
     methods = {"A": "kmeans", "B": "dbscan", "C": "spectral"}
     entrants = tuple(enter(settings, *pair) for pair in methods.items())
-    labels = [result_of(settings.data, entrant.run).labels for entrant in entrants]
+    labels = [model_of(settings.data, entrant.run).labels for entrant in entrants]
     figure = views.agreement_view(settings.data, entrants)
     expected = [[adjusted_rand_score(one, other) for one in labels] for other in labels]
     assert np.array(plotted(figure)["data"][0]["z"]) == pytest.approx(np.array(expected))

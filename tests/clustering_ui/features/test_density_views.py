@@ -7,7 +7,7 @@ from clustering_ui.features.density.column import column_of, numeric_columns, su
 from clustering_ui.features.density.kde import draws_view, kde_view
 from clustering_ui.features.density.mixture import MixtureRun, criteria, mixture_view
 from clustering_ui.features.density.outliers import Planting, Search, outlier_table, outlier_view
-from clustering_ui.session.data import built_in
+from clustering_ui.sources.data import built_in
 from tests.figure_checks import own, plotted, rows_by_name, traces
 from tests.known import ANSWERS
 

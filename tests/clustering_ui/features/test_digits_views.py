@@ -6,7 +6,7 @@ import clustering
 from clustering.evaluation.naming import name_by_majority
 from clustering_ui.features.digits import analysis as views
 from clustering_ui.features.digits.analysis import DigitRun
-from clustering_ui.session.data import built_in
+from clustering_ui.sources.data import built_in
 from tests.figure_checks import plotted, rows_by_name
 from tests.known import ANSWERS
 

@@ -7,8 +7,9 @@ from scipy.stats import zscore
 
 from clustering.data.catalogue import CATALOGUE
 from clustering.data.dataset import Dataset
+from clustering.prepared_data import Data
 from clustering_ui.features.heatmap import analysis as views
-from clustering_ui.session.data import Data, built_in
+from clustering_ui.sources.data import built_in
 from tests.figure_checks import own, plotted
 from tests.known import ANSWERS
 
@@ -100,7 +101,9 @@ def test_a_distance_matrix_is_used_as_it_is():
     data = Data.of(
         object(), "own", Dataset(frame, dict.fromkeys(frame, "feature"), True), "auto", {}
     )
-    assert view(data).tree.heights == pytest.approx(linkage(distances, "complete")[:, 2])
+    assert view(data, distance=data.metric).tree.heights == pytest.approx(
+        linkage(distances, "complete")[:, 2]
+    )
 
 
 def test_a_large_table_clusters_every_row_and_sends_little():

@@ -10,7 +10,7 @@ from clustering_ui.export.report import as_report
 from clustering_ui.export.subject import Subject
 from clustering_ui.features.choose_k.analysis import verdict_of
 from clustering_ui.features.results import analysis as views
-from clustering_ui.session.data import built_in
+from clustering_ui.sources.data import built_in
 from clustering_ui.sources.drawing import Drawing, drawn_data
 from tests.exports import HOSTILE, customers, run_on, uploaded, with_run
 from tests.figure_checks import plotted

@@ -10,6 +10,7 @@ import pytest
 import clustering
 from clustering.data.catalogue import CATALOGUE
 from clustering.data.dataset import Dataset
+from clustering.prepared_data import Data
 from clustering_ui.features.dbscan import scales as density_scales
 from clustering_ui.features.dbscan import steps as queue
 from clustering_ui.features.hierarchical import merges
@@ -20,8 +21,7 @@ from clustering_ui.features.mixture import em
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import scatter
 from clustering_ui.methods import views
-from clustering_ui.methods.fits import result_of
-from clustering_ui.session.data import Data
+from clustering_ui.methods.fits import model_of
 from clustering_ui.settings.settings import Settings
 from tests.figure_checks import plotted, rows_by_name
 from tests.known import ANSWERS, CASES
@@ -76,16 +76,16 @@ def test_each_story_ends_at_its_fit_and_every_figure_is_valid(name):
         method: settings.run(method) for method in ("kmeans", "dbscan", "hierarchical", "mixture")
     }
     for run in runs.values():
-        assert_shows(views.run_scatter(data, run, True), result_of(data, run).labels)
+        assert_shows(views.run_scatter(data, run, True), model_of(data, run).labels)
 
     single = clustering.kmeans(data.values, setup.k, init="random", n_init=1, refine=False)
     history = em.history_of(data, runs["mixture"])
     stories = [
         (lloyd.story(data, setup), lloyd.history_of(data, setup)[1][single.labels]),
-        (queue.story(data, runs["dbscan"]), result_of(data, runs["dbscan"]).labels),
+        (queue.story(data, runs["dbscan"]), model_of(data, runs["dbscan"]).labels),
         (
             merges.story(data, runs["hierarchical"], True),
-            result_of(data, runs["hierarchical"]).labels,
+            model_of(data, runs["hierarchical"]).labels,
         ),
         (em.story(data, runs["mixture"], True), history.numbers[history.final.labels]),
     ]
@@ -127,7 +127,7 @@ def test_each_story_ends_at_its_fit_and_every_figure_is_valid(name):
 )
 def test_every_set_opens_on_an_eps_that_finds_clusters(slug):
     settings = settings_on(slug)
-    result = result_of(settings.data, settings.run("dbscan"))
+    result = model_of(settings.data, settings.run("dbscan"))
     assert 2 <= len(result.sizes) <= 2 * settings["k"] + 1
     assert (result.labels == -1).mean() < 0.4
     if slug in ("moons", "circles", "spirals"):

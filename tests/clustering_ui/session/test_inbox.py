@@ -11,7 +11,8 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from clustering_ui.methods.fits import model_of, result_of
+from clustering_ui.methods import fits
+from clustering_ui.methods.fits import fitted_of, model_of
 from clustering_ui.runtime import cache
 from clustering_ui.session import inbox
 from clustering_ui.session.inbox import PASTED, Inbox
@@ -110,27 +111,29 @@ def test_tabs_share_nothing_and_a_replaced_file_leaves_memory():
     first, second = User(), User()
     assert first.settings.data.recipe != second.settings.data.recipe
     run = first.settings.run("kmeans")
-    result_of(first.settings.data, run)
+    model_of(first.settings.data, run)
     key, frame = (
-        cache.key_for(result_of, (first.settings.data, run)),
+        cache.key_for(fits._numbered, (first.settings.data, run)),
         first.settings.upload.table.frame,
     )
     frame = weakref.ref(frame)
     assert cache.peek(key)
     first.upload(GOOD + b"Ed,1.8,80\n")
     gc.collect()
-    result_of(second.settings.data, run)
+    model_of(second.settings.data, run)
     assert (cache.peek(key), frame()) == (None, None)
 
 
 def test_a_distance_matrix_reaches_the_hierarchy_as_it_is():
     user = User((CASES / "distance_matrix.csv").read_bytes())
     table = user.settings.upload.table
-    tree = model_of(user.settings.data, user.settings.run("hierarchical", linkage="average")).result
+    tree = fitted_of(
+        user.settings.data, user.settings.run("hierarchical", linkage="average")
+    ).result
     expected = linkage(squareform(table.frame[table.features]), "average")
     np.testing.assert_allclose(tree.heights, expected[:, 2])
     user.offer(user.settings.upload.file.read_with("find_distances", False))
-    assert user.settings.data.distances is None
+    assert user.settings.data.prepared.distances is None
 
 
 def test_built_in_data_take_a_scaling_and_a_new_eps():

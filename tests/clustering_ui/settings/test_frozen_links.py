@@ -7,7 +7,7 @@ import pytest
 
 from clustering_ui.features.kmeans import steps as lloyd
 from clustering_ui.features.pages import PAGES
-from clustering_ui.methods.fits import result_of
+from clustering_ui.methods.fits import model_of
 from clustering_ui.settings.links import read_query
 from clustering_ui.settings.settings import Settings
 
@@ -45,7 +45,7 @@ def opened(link):
 )
 def test_a_link_gives_its_clusters(link, method, sizes, n_noise):
     settings = opened(link)
-    counts = Counter(result_of(settings.data, settings.run(method)).labels.tolist())
+    counts = Counter(model_of(settings.data, settings.run(method)).labels.tolist())
     assert counts.pop(-1, 0) == n_noise
     assert sorted(counts.values()) == sizes
 

@@ -1,0 +1,13 @@
+"""The interface's half of each method in `METHODS`, by the same slugs."""
+
+from clustering_ui.methods import affinity, dbscan, hdbscan, hierarchy, kmeans, mixture, spectral
+
+VIEWS = {
+    "kmeans": kmeans.VIEW,
+    "dbscan": dbscan.VIEW,
+    "hierarchical": hierarchy.VIEW,
+    "mixture": mixture.VIEW,
+    "hdbscan": hdbscan.VIEW,
+    "spectral": spectral.VIEW,
+    "affinity": affinity.VIEW,
+}

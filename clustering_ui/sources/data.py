@@ -1,0 +1,36 @@
+"""Built-in data, and any data under another preparation or distance."""
+
+from clustering.data.catalogue import CATALOGUE, Recipe, load_dataset
+from clustering.prepared_data import Data
+from clustering_ui.runtime.cache import cached
+
+
+@cached
+def built_in(slug: str, n: int | None, noise: float | None, seed: int | None) -> Data:
+    entry, opening = CATALOGUE[slug], dict(CATALOGUE[slug].opening)
+    if isinstance(entry.source, Recipe) and (n, noise) != (entry.source.n, entry.source.noise):
+        opening.pop("eps", None)
+        opening.pop("min_samples", None)
+    dataset = load_dataset(slug, n=n, noise=noise, seed=seed)
+    return Data.of((slug, n, noise, seed), entry.title, dataset, entry.scaling, opening)
+
+
+def prepared_as(data: Data, scaling: str, missing: str) -> Data:
+    """Built-in or drawn data under another preparation. "auto" keeps their own."""
+    own = data.prepared
+    complete = not (own.n_dropped or own.n_filled)
+    scaling = own.scaling if scaling == "auto" else scaling
+    missing = own.missing if missing == "auto" or complete else missing
+    if (scaling, missing) == (own.scaling, own.missing):
+        return data
+    return _prepared_again(data, scaling, missing)
+
+
+@cached
+def _prepared_again(data: Data, scaling: str, missing: str) -> Data:
+    recipe = (data.recipe, scaling, missing)
+    return Data.of(recipe, data.title, data.dataset, scaling, data.unitless, missing)
+
+
+def in_space(data: Data, metric: str) -> Data:
+    return data.under(metric, (data.recipe, metric))
