@@ -1,6 +1,6 @@
 """The one shape that every format is brought to: all of a file's cells, as text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,10 +10,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .table import Format, ReadOptions
+from .table import Column, Format, ReadOptions
 
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The top of a table: where its names are, and where its data start."""
+
+    row: int | None
+    start: int
+    columns: list[Column]  # named as in the file, so names may be blank or repeated
 
 
 @dataclass(frozen=True)
@@ -27,6 +36,9 @@ class Grid:
     sheets: tuple[str, ...] = ()
     stored: Mask | None = None  # (columns, rows): cells saved as numbers, not as text
     typed: Callable[[], pd.DataFrame] | None = None  # the cells with their types, if they have any
+    number_formats: Callable[[], dict[int, dict[int, str]]] = dict  # by column, then row
+    hidden: Sequence[int] = ()  # rows that a spreadsheet does not show
+    heading: Heading | None = None  # for a format in which every later row is a record
 
     @cached_property
     def text(self) -> list[pa.Array]:
@@ -61,3 +73,22 @@ def mask(condition: pa.Array) -> Mask:
 def matches(cells: pa.Array, pattern: str) -> Mask:
     """Which cells match the pattern from end to end, in any case."""
     return mask(pc.match_substring_regex(cells, f"(?i)^(?:{pattern})$"))
+
+
+def translated(cells: pa.Array, words: Mapping[str, str]) -> pa.Array:
+    """The cells, with those that are keys of `words` replaced."""
+    places = pc.index_in(cells, pa.array(list(words), pa.string()))
+    return pc.coalesce(pa.array(list(words.values()), pa.string()).take(places), cells)
+
+
+def as_text(cell: object) -> str:
+    """A saved value as a spreadsheet shows it: 2022.0 is 2022, and a date has no midnight."""
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return str(int(cell))
+    return cell if isinstance(cell, str) else str(cell).removesuffix(" 00:00:00")
+
+
+def columns_named(labels: list[str]) -> list[Column]:
+    return [Column(label, position) for position, label in enumerate(labels)]

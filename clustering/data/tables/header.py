@@ -3,18 +3,22 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from clustering.errors import InputError
 
-from .grid import Grid, Mask, matches
-from .numbers import MISSING, are_numbers
+from .grid import Grid, Mask, Rows, matches
+from .notation import MISSING, are_numbers
+from .qualifiers import bare_numbers, labelled_point, without_bounds
 from .table import NO_HEADER, WHITESPACE
 
 HEAD_ROWS = 120
 HEAD_COLUMNS = 100
 PREAMBLE_ROWS = 20
-NO_VALUE = rf"{MISSING}|(?:[<>≤≥~]|about|approx\.?|ca\.) ?\d*[.,]?\d+"
-UNIT = r"[(\[].*[)\]]|[%°$€£].?|[kcmµn]?[gmlsh](?:/.+)?|units?|years?|min|usd|eur|-?"
+MOST_COMMENT_ROWS = 2_000
+# Lines of settings, as gene expression archives and instruments write them above a table.
+SETTING = r"[!^][a-z_]\w*(?: = .*)?|##.*"
+UNIT = r"[(\[].*[)\]]|[%°$€£].?|[kcmµn]?[gmlsh](?:/.+)?|units?|years?|min|usd|eur"
 
 
 def place_header(grid: Grid) -> tuple[int | None, int]:
@@ -35,22 +39,31 @@ class _Head:
     """What kind of thing is in each cell at the top of a grid. Masks are (rows, columns)."""
 
     def __init__(self, grid: Grid) -> None:
-        self.rows = np.flatnonzero(grid.filled.any(axis=0))[:HEAD_ROWS]
+        self.rows = _head_rows(grid)
         used = np.flatnonzero(grid.filled[:, self.rows].any(axis=1))
         cells = pa.concat_arrays([grid.text[i].take(self.rows) for i in used[:HEAD_COLUMNS]])
-        lettered = matches(cells, r".*[a-z%]")
-        self.cells, number, absent, lettered = (
+        unbounded = without_bounds(cells)
+        self.cells, self.any_number, absent, decoration, dated = (
             np.asarray(values).reshape(-1, len(self.rows)).T
-            for values in (cells, are_numbers(cells), matches(cells, NO_VALUE), lettered)
+            for values in (
+                cells,
+                are_numbers(unbounded) | are_numbers(bare_numbers(cells)),
+                matches(cells, MISSING),
+                pc.replace_substring_regex(cells, r"[\d０-９\s\pZ.,'’()−–-]|^\+|\d[eE]\+?", ""),
+                matches(cells, r"\d+[-./:]\d+[-./:]\d.*"),
+            )
         )
         comment = "#" if grid.options.separator == WHITESPACE else r"#\s.*|sep=.?"
         self.comment = matches(cells[: len(self.rows)], comment)
         self.filled = self.cells != ""
         lower = slice(len(self.rows) // 2, None)  # taken to be data
-        # Above bare numbers, "24h" or "400nm" is a name.
-        self.number = number & (~lettered | (number & lettered)[lower].any(axis=0))
-        self.word = ~self.number & ~absent
+        # Above bare numbers, "24h" or "65+" is a name.
+        usual = (decoration[:, None] == decoration[None, lower]).any(axis=1)
+        self.number = self.any_number & ((decoration == "") | usual)
+        self.recurs = _recurs(self.cells) & ~self.number
+        self.word = ~self.number & ~absent & ~self.recurs
         self.numeric = self.number[lower].sum(axis=0) >= self.word[lower].sum(axis=0).clip(1)
+        self.dates = dated[lower].mean(axis=0) > 0.5
         self.usual_count = np.quantile(self.filled[lower].sum(axis=1), 0.75, method="lower")
 
     def find_header(self) -> tuple[int | None, int]:
@@ -61,24 +74,48 @@ class _Head:
         lone = (count == 1) & self.word[:, 0] & (self.usual_count > 1)
         title = lone | (self.comment & ((count != self.usual_count) | (numbers > 0)))
         full = (count >= self.usual_count) & ~title
+        # A column of row names often has no name itself.
+        full[0] |= count[0] == self.usual_count - 1 > 1 and not self.filled[0, 0]
         labels = ~title & (words > 0) & (2 * (words + numbers) >= self.numeric.sum())
         only_labels = labels & (numbers == 0)
         data = full & (numbers > 0) & (numbers >= words)
         data[: self._end_of_preamble(only_labels & full)] = False
         if not data.any():
-            return int(full.argmax()), int(full.argmax()) + 1
+            top = int(full.argmax())
+            is_data = 2 * self.recurs[top].sum() > count[top]
+            return (None, top) if is_data else (top, top + 1)
         first = int(data.argmax())
         above = np.flatnonzero(only_labels[:first])
         if not full[above].any():
             # Numbers can be names too, as in "id, 2022, 2023".
             for row in np.flatnonzero((numbers > 0) & ~title)[: first + 1].tolist():
                 named = labels[row] and count[row] > count[above].max(initial=0)
-                if row <= first and (self._is_series(row) or (full[row] and named)):
+                named = full[row] and (named or self._has_year_as_name(row))
+                if row <= first and (named or self._is_series(row)):
                     return row, row + 1
         if not len(above):
             return None, int((~title).argmax())
+        names = [row for row in above.tolist() if full[row] and self._could_be_names(row)]
+        while names and above[-1] > names[0] and self._could_be_data(above[-1]):
+            above = above[:-1]
         last = int(above[-1])
         return self._line_of_names(last, only_labels), last + 1 + self._is_units(last + 1)
+
+    def _could_be_names(self, row: int) -> bool:
+        cells = self.cells[row, self.filled[row]]
+        return len(set(cells)) == len(cells) and not cells[0].endswith(":")
+
+    def _could_be_data(self, row: int) -> bool:
+        """Whether a row of words under the names is a record with no values, not more names."""
+        if self.rows[row] - self.rows[row - 1] > 1 or self._has_units(row):
+            return False
+        if (~self.numeric).any() and not self.filled[row, ~self.numeric].any():
+            return False
+        words = self.cells[
+            row, (self.numeric | self.dates) & self.word[row] & ~self.any_number[row]
+        ]
+        categories = self.recurs[row, ~self.numeric]
+        return len({word for word in words if not labelled_point(word)}) < 2 or categories.any()
 
     def _end_of_preamble(self, labels: Mask) -> int:
         """Lines such as "Year, 2024" look like data, until a gap and a fresh header follow."""
@@ -91,16 +128,35 @@ class _Head:
 
     def _is_units(self, row: int) -> bool:
         cells = pa.array(self.cells[row], pa.string())
-        return bool(matches(cells, UNIT).all() and not self.number[row].any())
+        return self._has_units(row) and bool(matches(cells, f"{UNIT}|-?").all())
+
+    def _has_units(self, row: int) -> bool:
+        cells = [cell for cell in self.cells[row, self.numeric] if cell not in ("", "-")]
+        units = matches(pa.array(cells, pa.string()), UNIT).sum()
+        return bool(0 < 2 * units >= len(cells) and not self.any_number[row].any())
 
     def _line_of_names(self, row: int, labels: Mask) -> int:
         """Of a header's last line and the one above, the one with the names, not the units."""
         if row == 0 or not labels[row - 1] or self.rows[row] - self.rows[row - 1] > 1:
             return row
         upper, lower = (set(cells) - {""} for cells in self.cells[row - 1 : row + 1])
-        units = matches(pa.array(self.cells[row, self.numeric], pa.string()), UNIT).mean() >= 0.5
         covers = self.filled[row - 1, self.filled[row]].all()
-        return row - 1 if covers and len(upper) + units > len(lower) else row
+        # In doubt the upper: the lower is then counted among the rows left out.
+        prefers_upper = self._has_units(row) or self._could_be_names(row - 1)
+        return row - 1 if covers and len(upper) + prefers_upper > len(lower) else row
+
+    def _has_year_as_name(self, row: int) -> bool:
+        """Whether a row of words and years, such as "Town, 2021", is unlike the rows below."""
+        values = _roughly(self.cells[row:, self.numeric & self.number[row]])
+        top, body = values[0], values[1:]
+        if not len(body) or not self.word[row].any() or not _are_years(top).all():
+            return False
+        if _are_years(body).mean() > 0.5:
+            return False
+        beyond = ~(body <= top).any(axis=0) | ~(body >= top).any(axis=0)
+        above_categories = self.word[row] & self.recurs[row + 1 :].all(axis=0)
+        fractions = (body % 1 > 0).mean() > 0.5
+        return bool(beyond.all() or fractions or above_categories.any() or not self.filled[row, 0])
 
     def _is_series(self, row: int) -> bool:
         """Whether a row's numbers name the columns: years, wavelengths, or 0, 1, 2."""
@@ -115,7 +171,7 @@ class _Head:
         steps = np.diff(top)
         if not ((steps > 0).all() or (steps < 0).all()):
             return False
-        years = (values >= 1700) & (values <= 2100) & (values == np.rint(values))
+        years = _are_years(values)
         scale = np.allclose(steps, steps[0]) and not np.allclose(np.diff(body[0]), steps[0])
         if years[0].all():
             return bool(years[1:].mean() < 0.5 or (scale and len(top) > 2))
@@ -123,6 +179,32 @@ class _Head:
         # Whole numbers above fractions, or a long even scale above values that are not one.
         whole = all(cell.isdigit() for cell in cells[0]) and (len(top) > 2 or tuple(top) == (0, 1))
         return bool(corner or (scale and len(top) > 4) or (whole and (body % 1 > 0).mean() > 0.7))
+
+
+def _head_rows(grid: Grid) -> Rows:
+    """The first rows that hold anything, past any long preamble of comments and settings."""
+    rows = np.flatnonzero(grid.filled.any(axis=0))
+    first = grid.text[0].take(rows[:MOST_COMMENT_ROWS])
+    marked = matches(first, rf"{SETTING}|#(?:\s.*)?")
+    start = int(marked.argmin())
+    # The last comment may hold the names.
+    if start and not matches(first[start - 1 : start], SETTING)[0]:
+        start -= 1
+    return rows[start : start + HEAD_ROWS]
+
+
+def _recurs(cells: np.ndarray) -> Mask:
+    """Cells that other rows have too in that column, as answers do and names do not."""
+    codes = pd.factorize(cells.ravel())[0].reshape(cells.shape)
+    same = codes[:, None] == codes[None, :]
+    # A header may be repeated whole, and a tick box holds its own name or nothing.
+    elsewhere = (same & ~same.all(axis=2, keepdims=True)).any(axis=1)
+    varied = (~same & (cells != "")).any(axis=1)
+    return np.asarray(elsewhere & varied & (cells != ""))
+
+
+def _are_years(values: np.ndarray) -> Mask:
+    return np.asarray((values >= 1700) & (values <= 2100) & (values == np.rint(values)))
 
 
 def _roughly(cells: np.ndarray) -> np.ndarray:

@@ -1,7 +1,5 @@
-"""Numbers as people write them: 1.200,50 €, (45), 12 %, 3 kg, n/a."""
+"""Whether a column holds numbers, and which."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,61 +8,26 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from clustering.errors import InputError
+from clustering.arrays import Floats
 
+from .codes import are_codes
 from .grid import Mask, Rows, lengths, mask, matches
-from .table import Column, ReadOptions
-
-MISSING = (
-    r"|[-–—?.*_:/]+|n\.?/?[ad]\.?|k\.? ?a\.?|-?nan|nat|null|none|nil|missing|unknown|<na>|\\n"
-    r"|not available|no data|#[a-z/0]+[!?]?|#+|[-+−]?(?:inf|infinity|∞)"
+from .notation import (
+    CURRENCY,
+    EITHER,
+    GLANCE,
+    HAS_DIGIT,
+    MISSING,
+    MISSING_WORD,
+    MULTIPLIERS,
+    WITH_COMMA,
+    WITH_POINT,
+    parts_of,
 )
-# Among words, only markers that can mean nothing else: NA may be Namibia.
-MISSING_WORD = r"|\?|#?n/a|<na>|\\n"
+from .qualifiers import bare_numbers
+from .table import Column
 
-_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|INR|Rs\.?|kr\.?)"
-_PARTS = (
-    rf"^(?P<open>\(?)(?P<sign>[-+−–]?) ?(?P<currency>{_CURRENCY}?) ?(?P<late_sign>[-−(]?)"
-    r"(?P<digits>(?:\d[\d.,'’ ]*\d|[.,]?\d+)\.?(?:[eE][-+]?\d+)?)(?P<last_sign>[-)]?)"
-    r" ?(?P<unit>(?:[%$A-Za-z[:^ascii:]][A-Za-z/.$[:^ascii:]]{0,7}[23]?)?)\)?$"
-)
-_GROUPED = r"[1-9]\d{{0,2}}(?:(?:[{0} '’]\d{{3}})+|(?:,\d\d)+,\d{{3}})"
-_WITH_POINT = rf"(?:\d*|{_GROUPED.format(',')})(?:\.\d*)?(?:e[-+]?\d+)?"
-_WITH_COMMA = r"(?:\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?(?:e[-+]?\d+)?"
-_EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
-_GLANCE = 100  # cells tried first, to spare a pass over the whole column
-
-
-def are_numbers(cells: Sequence[str] | pa.Array) -> Mask:
-    """Which cells are a number in some notation."""
-    text = pa.array(cells, pa.string())
-    numbers = matches(text, r"-?\d+(?:\.\d+)?").copy()
-    if (rest := ~numbers & matches(text, r".*[\d０-９].*")).any():
-        digits = _parts(text.filter(rest))["digits"]
-        numbers[rest] = matches(digits, f"{_WITH_POINT}|{_WITH_COMMA}") & (lengths(digits) > 0)
-    return numbers
-
-
-def _parts(cells: pa.Array) -> dict[str, pa.Array]:
-    # Normalising evens out odd spaces and wide digits, but must not turn 10² into 102.
-    cells = pc.replace_substring_regex(cells, r"\d[⁰¹²³⁴-⁹]", "^")
-    parts = pc.extract_regex(pc.utf8_normalize(cells, "NFKC"), _PARTS)
-    return {
-        part.name: values.fill_null("")
-        for part, values in zip(parts.type, parts.flatten(), strict=True)
-    }
-
-
-def plain_numbers(cells: pa.Array) -> pa.Array | None:
-    """The numbers, if every cell is one that needs no cleaning, or is empty."""
-    filled = lengths(cells) > 0
-    text = cells if filled.all() else pc.if_else(filled, cells, None)
-    with suppress(pa.ArrowInvalid):
-        text[:_GLANCE].cast(pa.float64())
-        values = text.cast(pa.float64())
-        if pc.all(pc.is_finite(values)).as_py():
-            return values
-    return None
+MOST_UNREAD = 20
 
 
 @dataclass(frozen=True)
@@ -87,149 +50,196 @@ class Cells:
         return mask(pc.is_in(self.text, pa.array(self.codes, pa.string())))
 
     @cached_property
+    def bare(self) -> pa.Array:
+        return bare_numbers(pc.if_else(self.absent, "", self.text))
+
+    @cached_property
     def parts(self) -> dict[str, pa.Array]:
-        return _parts(pc.if_else(self.absent, "", self.text))
+        parts = parts_of(self.bare)
+        if not _multiplies(parts):
+            parts["unit"] = pc.binary_join_element_wise(parts.pop("multiplier"), parts["unit"], "")
+        return parts
 
     @cached_property
     def fits(self) -> dict[str, Mask]:
         """The cells that are numbers under each decimal mark."""
         digits = self.parts["digits"]
-        some = mask(pc.not_equal(digits, ""))
-        return {".": some & matches(digits, _WITH_POINT), ",": some & matches(digits, _WITH_COMMA)}
+        some = lengths(digits) > 0
+        return {".": some & matches(digits, WITH_POINT), ",": some & matches(digits, WITH_COMMA)}
 
     @cached_property
     def readable(self) -> Mask:
-        """Numbers, leaving out the odd one with a unit that most of the column lacks."""
-        number = self.fits["."] | self.fits[","]
-        bare = number & matches(self.parts["unit"], r"\p{Sc}?")
-        return bare if 2 * bare.sum() > number.sum() else number
+        return self.fits["."] | self.fits[","]
+
+    @cached_property
+    def _marks(self) -> pa.Array:
+        """The sign or unit on each number. Null where it does not matter, as on a zero."""
+        marks = pc.binary_join_element_wise(self.parts["currency"], self.parts["unit"], "")
+        return pc.if_else(self.readable & ~matches(self.parts["digits"], "[0.,]+"), marks, None)
 
     @cached_property
     def units(self) -> list[str]:
-        """The signs and units on the numbers. "" counts as one where a unit could rescale."""
-        marks = pc.binary_join_element_wise(self.parts["currency"], self.parts["unit"], "")
-        nonzero = self.readable & ~matches(self.parts["digits"], "[0.,]+")
-        units: list[str] = pc.unique(marks.filter(nonzero)).to_pylist()
-        signed = [unit for unit in units if unit]
-        return signed if matches(pa.array(signed, pa.string()), _CURRENCY).all() else units
+        return [unit for unit in pc.unique(self._marks).to_pylist() if unit]
 
     @cached_property
-    def are_codes(self) -> bool:
-        """Digits such as 007, or more than a float can hold, are not quantities."""
-        if not matches(self.text[:_GLANCE], r"\d*").all():
-            return False
-        size = lengths(self.text)
-        odd = (size > 16) | ((size > 2) & mask(pc.starts_with(self.text, "0")))
-        return bool((odd & ~self.stored).any() and matches(self.text, r"\d*").all())
+    def in_other_units(self) -> Mask:
+        """Numbers that cannot be compared with most of the column."""
+        if not self.units:
+            return np.zeros_like(self.stored)
+        marks = pc.replace_substring_regex(self._marks, r"(..)s$|\.$", r"\1")  # year and years
+        # Case matters only at the start, as in mW and MW.
+        marks = pc.if_else(matches(marks.fill_null(""), "m.*"), marks, pc.utf8_lower(marks))
+        counts = pd.Series(marks, dtype="str").value_counts()
+        usual = mask(pc.equal(marks, counts.index[0]).fill_null(False))
+        odd = mask(marks.is_valid()) & ~usual
+        if not odd.any() or len(counts.drop("", errors="ignore")) > 1:
+            return odd
+        if matches(pa.array(self.units), CURRENCY).all():
+            return np.zeros_like(odd)
+        # A unit that only some cells name is the column's own if the sizes agree.
+        sizes = np.abs(self._values(min(self.decimals, default=".")))
+        unmarked = sizes[mask(pc.equal(marks, "").fill_null(False))]
+        if self.units == ["%"] and unmarked.max() <= 1:
+            return odd
+        return odd & ((sizes < sizes[usual].min() / 2) | (sizes > sizes[usual].max() * 2))
 
     @cached_property
     def mostly_numbers(self) -> bool:
         """Whether the other cells are few, or are just a word or two for "no value"."""
         present = int((~self.absent).sum())
-        if 2 * pc.match_substring_regex(self.text, r"[\d０-９]").true_count < present:
+        if present and not matches(self.text, HAS_DIGIT).any():
+            return False  # spares a column of words the search for qualifiers
+        if 2 * pc.match_substring_regex(self.bare, r"[\d０-９]").true_count < present:
             return False
         strays = self.text.filter(~self.absent & ~self.readable)
         few = len(strays) <= present / 10 or len(pc.unique(strays)) <= 2
         return few and len(strays) <= present / 2
 
     @cached_property
-    def mixes_units(self) -> bool:
-        return self.plain is None and self.mostly_numbers and len(self.units) > 1
+    def unread(self) -> Mask:
+        """Cells that keep a column of numbers from being read. A digit is never a stray word."""
+        if self.plain is not None or self.column.declared.order or not self.mostly_numbers:
+            return np.zeros_like(self.stored)
+        return self.in_other_units | (matches(self.bare, HAS_DIGIT) & ~self.readable)
 
     @cached_property
     def numeric(self) -> bool:
+        if self.column.declared.order:  # the file lists its words, and "None" may be one
+            return False
         numbers = self.plain is not None or self.mostly_numbers
-        return numbers and not self.mixes_units and not self.are_codes
+        if not numbers or self.unread.any():
+            return False
+        return not are_codes(self.text.filter(~self.stored) if self.stored.any() else self.text)
 
     @cached_property
     def decimals(self) -> set[str]:
         """The decimal marks that the column's own cells prove."""
         if self.plain is not None:
-            for cells in (self.text[:_GLANCE], self.text):
+            for cells in (self.text[:GLANCE], self.text):
                 pointed = mask(pc.match_substring(cells, ".")) & ~self.stored[: len(cells)]
-                if not matches(cells.filter(pointed), _EITHER).all():
+                if not matches(cells.filter(pointed), EITHER).all():
                     return {"."}
             return set()
         sure = self.readable & ~self.stored & (self.fits["."] != self.fits[","])
         return {mark for mark, fit in self.fits.items() if (fit & sure).any()}
 
     @cached_property
+    def qualified(self) -> Mask:
+        """Cells that say more than their number, or say it in short."""
+        if self.plain is not None or not self.numeric:
+            return np.zeros_like(self.stored)
+        found = mask(pc.not_equal(self.bare, self.text))
+        if "multiplier" in self.parts:
+            found = found | (lengths(self.parts["multiplier"]) > 0)
+        return found & self.readable
+
+    @property
+    def digits(self) -> pa.Array:
+        return self.text if self.plain is not None else self.parts["digits"]
+
+    @cached_property
     def doubtful(self) -> Mask:
         """Cells such as 1.234, which the column alone does not explain."""
         if len(self.decimals) == 1:
             return np.zeros_like(self.stored)
-        digits = self.text if self.plain is not None else self.parts["digits"]
-        return matches(digits, _EITHER) & ~self.stored
+        return matches(self.digits, EITHER) & ~self.stored
 
-    def read(self, decimal: str) -> tuple[pd.Series, Column]:
+    @property
+    def are_bare_numbers(self) -> bool:
+        """Whether all cells are numbers in one notation, or missing, and none could be a code."""
+        if self.plain is None and not (matches(self.text, r"-?[\d.,]+") | self.absent).all():
+            return False
+        if matches(self.text, r"0\d.*|\d{17,}|\d{2,}E\d+").any() or not self.numeric:
+            return False
+        return self.plain is not None or len(self.decimals) < 2
+
+    def read_numbers(self, decimal: str) -> tuple[Floats, Column]:
         """The values, and how they were got. `decimal` settles the doubtful cells."""
-        if not self.numeric:
-            absent = matches(self.text, MISSING_WORD) | self._is_code
-            words = pc.replace_substring(pc.utf8_normalize(self.text, "NFC"), "\xa0", " ")
-            words = pd.Series(pc.if_else(absent, None, words), dtype="str")
-            return words, self._with_missing(self.column, absent)
         column = replace(self.column, numeric=True)
         if self.plain is not None and (decimal == "." or not self.doubtful.any()):
             values = self.plain.to_numpy(zero_copy_only=False)
         else:
-            own = len(self.decimals) == 1
-            values, column = self._clean(column, min(self.decimals) if own else decimal)
+            decimal = min(self.decimals) if len(self.decimals) == 1 else decimal
+            values, column = self._values(decimal), self._with_notation(column, decimal)
         absent = ~np.isfinite(values)
         if self.codes:
             codes = pd.to_numeric([code.replace(",", ".") for code in self.codes], errors="coerce")
             absent |= np.isin(values, codes)
         if absent.any():
-            return pd.Series(np.where(absent, np.nan, values)), self._with_missing(column, absent)
-        whole = (values == np.rint(values)).all() and np.abs(values).max() < 2**53
-        return pd.Series(values.astype(np.int64 if whole else np.float64), copy=False), column
+            return np.where(absent, np.nan, values), replace(column, missing=self._distinct(absent))
+        return values, column
 
-    def _with_missing(self, column: Column, absent: Mask) -> Column:
-        return replace(column, missing=tuple(pc.unique(self.text.filter(absent)).to_pylist()))
+    def read_words(self) -> tuple[pd.Series, Column]:
+        absent = matches(self.text, MISSING_WORD) | self._is_code
+        words = pc.replace_substring(pc.utf8_normalize(self.text, "NFC"), "\xa0", " ")
+        unread = self._distinct(self.unread, MOST_UNREAD + 1)
+        column = replace(self.column, missing=self._distinct(absent), unread=unread)
+        return pd.Series(pc.if_else(absent, None, words), dtype="str"), column
 
-    def _clean(self, column: Column, decimal: str) -> tuple[np.ndarray, Column]:
+    def _distinct(self, which: Mask, most: int | None = None) -> tuple[str, ...]:
+        return tuple(pc.unique(self.text.filter(which))[:most].to_pylist())
+
+    def _with_comma(self, decimal: str) -> Mask:
+        return self.fits[","] & ~self.stored & (~self.fits["."] | (decimal == ","))
+
+    def _values(self, decimal: str) -> Floats:
         digits = self.parts["digits"]
-        comma = self.fits[","] & ~self.stored & (~self.fits["."] | (decimal == ","))
-        pointed = pc.if_else(
-            comma, pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", "."), digits
-        )
-        bare = pc.replace_substring_regex(pointed, "[, '’]", "")
-        values = pc.if_else(self.readable, bare, None).cast(pa.float64())
+        swapped = pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", ".")
+        pointed = pc.if_else(self._with_comma(decimal), swapped, digits)
+        plain = pc.replace_substring_regex(pointed, "[, '’]", "")
+        if "multiplier" in self.parts:
+            # As an exponent, so that 1.1K is exactly 1100.
+            exponents = pa.array([f"e{zeros}" for zeros in MULTIPLIERS.values()]).take(
+                pc.index_in(self.parts["multiplier"], pa.array(list(MULTIPLIERS)))
+            )
+            plain = pc.binary_join_element_wise(plain, exponents.fill_null(""), "")
+        values = pc.if_else(self.readable, plain, None).cast(pa.float64())
         signs = [self.parts[part] for part in ("open", "sign", "late_sign", "last_sign")]
-        sign = pc.binary_join_element_wise(*signs, "")
-        negative = ~matches(sign, r"\+?")
-        written = digits.filter(self.readable & ~self.stored & (comma == (decimal == ",")))
+        negative = ~matches(pc.binary_join_element_wise(*signs, ""), r"\+?")
+        signed: Floats = np.where(negative, -1, 1) * values.to_numpy(zero_copy_only=False)
+        return signed
+
+    def _with_notation(self, column: Column, decimal: str) -> Column:
+        usual = self.readable & ~self.stored & (self._with_comma(decimal) == (decimal == ","))
+        written = self.parts["digits"].filter(usual)
         used = (mark for mark in ".,'’ " if pc.match_substring(written, mark).true_count)
-        column = replace(
+        return replace(
             column,
             decimal=decimal,
             thousands=next((mark for mark in used if mark != decimal), ""),
-            marks=tuple(unit for unit in self.units if unit),
-            odd_negatives=bool((negative & ~matches(self.text, r"[^\d(]*-.*")).any()),
+            marks=tuple(self.units),
         )
-        return np.where(negative, -1, 1) * values.to_numpy(zero_copy_only=False), column
 
 
-def find_decimal(columns: list[Cells], options: ReadOptions) -> str:
-    """The file's decimal mark, which settles cells such as 1.234."""
-    if chosen := options.decimal or {",": ".", ".": ","}.get(options.thousands or ""):
-        return chosen
-    numeric = [cells for cells in columns if cells.numeric]
-    if options.separator == "," and all(cells.plain is not None for cells in numeric):
-        return "."  # an ordinary CSV file
-    proven = set().union(*(cells.decimals for cells in numeric))
-    if len(proven) == 1:
-        return proven.pop()
-    for cells in numeric:
-        doubtful = cells.doubtful
-        if options.separator == ",":
-            doubtful = doubtful & mask(pc.match_substring(cells.text, ","))
-        if doubtful.any():
-            first = int(doubtful.argmax())
-            if options.thousands is not None:  # and it is neither a point nor a comma
-                return str(cells.parts["digits"][first].as_py()[-4])
-            raise InputError(
-                f"In column “{cells.column.name}”, row {cells.rows[first] + 1}, "
-                f"“{cells.text[first].as_py()}” is ambiguous: its mark could stand for thousands "
-                "or for decimals. Choose the decimal mark, point or comma."
-            )
-    return "."
+def _multiplies(parts: dict[str, pa.Array]) -> bool:
+    """Whether K, M and the like stand for zeros. They may also be kelvins or metres."""
+    marked = lengths(parts["multiplier"]) > 0
+    if not marked.any() or matches(parts["digits"].filter(marked), ".*e.*").any():
+        return False
+    first, *others = pc.unique(parts["multiplier"].filter(marked)).to_pylist()
+    money = lengths(parts["currency"]).any() or matches(parts["unit"], CURRENCY).any()
+    if others or money or len(first) > 2 or first in ("k", "bn"):
+        return True
+    beside_bare = (~marked & ~matches(parts["digits"], "[0.,]*")).any()
+    spaced = lengths(parts["gap"].filter(marked)).any()
+    return bool(beside_bare and first in ("K", "M", "B") and not spaced)

@@ -1,64 +1,55 @@
 """From a file's bytes to a table: grid, layout, numbers, roles."""
 
-import re
 import unicodedata
 from dataclasses import replace
-from functools import partial
-from pathlib import PurePath
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 
 from clustering.data.columns.kinds import ColumnChoice
-from clustering.errors import InputError
-from clustering.threads import in_threads
 
-from .delimited import read_delimited
+from .formats import open_file
 from .grid import Grid, Rows
 from .layout import find_layout
-from .limits import check_bytes, check_shape
-from .numbers import MISSING, Cells, find_decimal, plain_numbers
-from .parquet import read_parquet
+from .limits import check_shape
+from .long_form import spread_table, suggest_pivot
 from .roles import judge_table
+from .saved import SavedCells
 from .square import as_distances
-from .table import Column, Format, ReadOptions, Table
+from .table import Column, Pivot, ReadOptions, Reason, Table
 from .totals import find_totals
-from .wording import quoted, rows_named
-from .workbook import read_workbook
-
-READERS = {"text": read_delimited, "excel": read_workbook, "parquet": read_parquet}
-OTHER_FORMATS = {".json", ".jsonl", ".xml", ".html", ".pdf", ".gz", ".png", ".jpg", ".jpeg"}
+from .values import Values, describe_values, read_values
+from .wording import counted, quoted, rows_named
 
 
 def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None) -> Table:
-    """Read delimited text, pasted cells, Excel or Parquet, working out any choice not given."""
-    check_bytes(len(data))
-    grid = _read_grid(data, filename, options or ReadOptions())
+    """Read a file or pasted cells, working out any choice not given."""
+    options = options or ReadOptions()
+    file = open_file(data, filename, options.member)
+    table = replace(_read(file.grid(options)), packing=file.packing, members=file.members)
+    if options.pivot:
+        return _pivoted(table, options.pivot)
+    if not table.is_distance_matrix and (pivot := suggest_pivot(table.frame)):
+        note = (
+            f"The table is in long form: each row holds one {quoted([pivot.values])}. "
+            f"A pivot would give one row for each {quoted([pivot.rows])}."
+        )
+        return replace(table, suggested_pivot=pivot, notes=[*table.notes, note])
+    return table
+
+
+def _read(grid: Grid) -> Table:
     layout = find_layout(grid)
-    named = _name_columns(layout.labels)
-    rows, notes = layout.rows, [*grid.notes, *layout.notes]
-
-    cells, decimal, frame, columns = _read_values(grid, named, rows)
-    drop_totals = grid.options.drop_totals is not False
-    totals = rows[find_totals(cells, frame)] if drop_totals else rows[:0]
-    if 0 < len(totals) < len(rows):
-        rows = np.setdiff1d(rows, totals)
-        cells, decimal, frame, columns = _read_values(grid, named, rows)
-        notes.append(f"Left out {rows_named(totals)}: totals of other rows.")
+    named = _name_columns(layout.columns)
+    values, rows, set_aside, row_notes = _read_data_rows(grid, named, layout.rows)
+    frame, columns = values.frame, values.columns.values()
     check_shape(*frame.shape)
-    notes += _describe_values(columns, grid.options.missing)
-    notes += [
-        f"{quoted([column.column.name])} mixes units, so it is read as text. Use one unit in it."
-        for column in cells
-        if column.mixes_units
-    ]
+    notes = [*grid.notes, *layout.notes, *row_notes, *describe_values(values, grid.options)]
 
-    unnamed = {column.name for column in named if not layout.labels[column.position]}
+    unnamed = {new.name for new, old in zip(named, layout.columns, strict=True) if not old.name}
     declared = {
         column.name: ColumnChoice(said.role, said.kind, said.order)
         for column in columns
-        if (said := column.declared).role or said.kind
+        if (said := column.declared).role or said.kind or said.order
     }
     judged = judge_table(frame, unnamed, declared)
     roles, role_notes, suspects = judged.roles, judged.notes, judged.suspects
@@ -73,7 +64,8 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
         for code, names in suspects.items()
     ]
 
-    marks = (column.thousands for column in columns if column.decimal == decimal)
+    marks = (column.thousands for column in columns if column.decimal == values.decimal)
+    left_out = set_aside | dict.fromkeys(layout.remarks.tolist(), "remark")
     return Table(
         frame=frame,
         roles=roles,
@@ -83,111 +75,96 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
         format=grid.format,
         options=replace(
             grid.options,
-            decimal=decimal,
+            decimal=values.decimal,
             thousands=next(filter(None, marks), "").replace("’", "'"),
             header_row=layout.header_row,
-            drop_totals=drop_totals,
+            drop_totals=grid.options.drop_totals is not False,
         ),
         sheets=grid.sheets,
-        columns={column.name: column for column in columns},
+        columns=values.columns,
         rows=rows + 1,
-        totals_rows=tuple((np.setdiff1d(totals, rows) + 1).tolist()) if len(totals) else (),
+        left_out={row + 1: left_out[row] for row in sorted(left_out)},
         skipped_rows=tuple((np.delete(np.arange(len(grid.columns[0])), rows) + 1).tolist()),
         suspected_missing=tuple(suspects),
         is_distance_matrix=distances is not None,
         # A copy of the grid leaves behind what it cached while being read.
-        original=partial(_original, replace(grid), named, layout.rows),
+        saved=SavedCells(replace(grid), named, layout.rows, layout.rows + 1),
     )
 
 
-def format_of(data: bytes, filename: str) -> Format | None:
-    """The first bytes decide, since exports called .xls are often text. None is not readable."""
-    suffix = PurePath(filename).suffix.lower()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return "excel"
-    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or suffix == ".parquet"):
-        return "parquet"
-    markup = (
-        data[:20].lstrip().lower().startswith((b"<?xml", b"<html", b"<!doc", b"<table", b"%pdf"))
-    )
-    return None if markup or suffix in OTHER_FORMATS else "text"
-
-
-def _read_grid(data: bytes, filename: str, options: ReadOptions) -> Grid:
-    if (found := format_of(data, filename)) is None:
-        raise InputError("This kind of file is not read. Save the table as CSV, Excel or Parquet.")
-    return READERS[found](data, options)
-
-
-def _name_columns(labels: dict[int, str]) -> list[Column]:
-    """A name for every column, tidy and different from all the others."""
-    tidy = {i: " ".join(unicodedata.normalize("NFC", label).split()) for i, label in labels.items()}
-    taken, columns = set(tidy.values()), {}
-    for number, (position, label) in enumerate(tidy.items(), 1):
-        name = base = label or f"Column {number}"
-        copy = 1
-        while name in columns or (name != label and name in taken):
-            copy += 1
-            name = f"{base} ({copy})"
-        columns[name] = Column(name, position)
-    return list(columns.values())
-
-
-def _take(column: pa.Array, rows: Rows) -> pa.Array:
-    unbroken = rows[-1] - rows[0] + 1 == len(rows)
-    return column.slice(rows[0], len(rows)) if unbroken else column.take(rows)
-
-
-def _read_values(
+def _read_data_rows(
     grid: Grid, named: list[Column], rows: Rows
-) -> tuple[list[Cells], str, pd.DataFrame, list[Column]]:
-    none_stored = np.zeros(len(rows), bool)
-    texts = [_take(grid.text[column.position], rows) for column in named]
-    plain = in_threads(plain_numbers, texts)
-    cells = [
-        Cells(
-            column,
-            text,
-            numbers,
-            none_stored if grid.stored is None else grid.stored[column.position, rows],
-            rows,
-            grid.options.missing,
-        )
-        for column, text, numbers in zip(named, texts, plain, strict=True)
+) -> tuple[Values, Rows, dict[int, Reason], list[str]]:
+    """The values of the rows that are neither totals nor hidden, and an account of the others."""
+    values = read_values(grid, named, rows)
+    left_out: dict[int, Reason] = {}
+    unproven = rows[:0]
+
+    def leave_out(unwanted: Rows, reason: Reason) -> None:
+        nonlocal values, rows
+        if 0 < len(unwanted) < len(rows):
+            left_out.update(dict.fromkeys(unwanted.tolist(), reason))
+            rows = np.setdiff1d(rows, unwanted)
+            values = read_values(grid, named, rows)
+
+    def leave_out_totals() -> None:
+        nonlocal unproven
+        if grid.options.drop_totals is not False:
+            totals, unproven = (rows[found] for found in find_totals(values.cells, values.frame))
+            leave_out(totals, "total")
+
+    leave_out_totals()
+    if grid.hidden and grid.options.drop_hidden:
+        leave_out(np.intersect1d(rows, grid.hidden), "hidden")
+        leave_out_totals()  # under a filter, a total may count only the rows shown
+
+    notes = [
+        f"Left out {rows_named(found)}: {why}."
+        for reason, why in (("total", "totals of other rows"), ("hidden", "hidden in the sheet"))
+        if (found := sorted(row for row in left_out if left_out[row] == reason))
     ]
-    decimal = find_decimal(cells, grid.options)
-    read = [column.read(decimal) for column in cells]
-    frame = pd.DataFrame({column.name: values for values, column in read}, copy=False)
-    return cells, decimal, frame, [column for _, column in read]
+    if unproven.size:
+        notes.append(f"Kept {rows_named(unproven)}: named like a total, but the numbers differ.")
+    return values, rows, left_out, notes
 
 
-def _describe_values(columns: list[Column], codes: tuple[str, ...]) -> list[str]:
-    notes = []
-    if any(column.decimal == "," for column in columns):
-        notes.append("The decimal mark is a comma.")
-    if thousands := sorted({column.thousands for column in columns} - {""}):
-        notes.append(f"Thousands are marked with {quoted(thousands)}.")
-    if marked := [column for column in columns if column.marks]:
-        marks = sorted({mark for column in marked for mark in column.marks})
-        notes.append(f"Took {quoted(marks)} off the numbers in {quoted(c.name for c in marked)}.")
-    markers: dict[str, None] = {}
-    expected = "|".join([MISSING, *(rf"{re.escape(code)}(?:[.,]0+)?" for code in codes)])
-    for column in columns:
-        usual = {cell: None for cell in column.missing if re.fullmatch(expected, cell, re.I)}
-        markers |= usual
-        if strays := [cell for cell in column.missing if cell not in usual]:
-            notes.append(f"In {quoted([column.name])}, read {quoted(strays)} as missing.")
-    markers.pop("", None)
-    if markers:
-        notes.append(f"Read {quoted(markers)} as missing.")
-    return notes
+def _pivoted(long: Table, pivot: Pivot) -> Table:
+    grid, first_rows, filtered = spread_table(long, pivot)
+    wide = _read(replace(grid, options=replace(grid.options, drop_totals=False)))
+    notes = [note for note in long.notes if note not in long.role_notes]
+    notes.append(
+        f"Made one row for each {quoted([pivot.rows])} and one column for each "
+        f"{quoted(pivot.columns)}."
+    )
+    notes += [
+        f"Left out {counted(len(filtered), 'row')}: {quoted([name])} is not {quoted([cell])}."
+        for name, cell in pivot.only[:1]
+    ]
+    rows = first_rows.to_numpy(np.intp)
+    named = list(wide.columns.values())
+    return replace(
+        wide,
+        notes=list(dict.fromkeys(notes + wide.notes)),
+        options=long.options,
+        sheets=long.sheets,
+        packing=long.packing,
+        members=long.members,
+        rows=rows,
+        left_out={**long.left_out, **dict.fromkeys(filtered.tolist(), "filtered")},
+        skipped_rows=tuple(sorted([*long.skipped_rows, *filtered.tolist()])),
+        saved=SavedCells(replace(grid), named, wide.rows - 1, rows),
+        before_pivot=long,
+    )
 
 
-def _original(grid: Grid, named: list[Column], rows: Rows) -> pd.DataFrame:
-    positions = [column.position for column in named]
-    if grid.typed:
-        cells = grid.typed().loc[rows, positions]
-    else:
-        text = {i: grid.columns[i].take(rows).fill_null("") for i in positions}
-        cells = pd.DataFrame({i: pd.Series(values, dtype="str") for i, values in text.items()})
-    return cells.set_axis([column.name for column in named], axis=1).set_axis(rows + 1)
+def _name_columns(columns: list[Column]) -> list[Column]:
+    """A name for every column, tidy and different from all the others."""
+    labels = [" ".join(unicodedata.normalize("NFC", column.name).split()) for column in columns]
+    taken, named, copies = set(labels), {}, dict.fromkeys(labels, 1)
+    for number, (column, label) in enumerate(zip(columns, labels, strict=True), 1):
+        name = base = label or f"Column {number}"
+        while name in named or (name != label and name in taken):
+            copies[base] = copies.get(base, 1) + 1
+            name = f"{base} ({copies[base]})"
+        named[name] = column if name == column.name else replace(column, name=name)
+    return list(named.values())

@@ -3,9 +3,9 @@
 Rows are numbered as a spreadsheet shows them: the file's first row is 1.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 import pandas as pd
@@ -15,11 +15,28 @@ from clustering.data.columns.kinds import ColumnChoice, ColumnKind, with_roles
 from clustering.data.columns.kinds import Role as Role
 from clustering.errors import InputError
 
-Format = Literal["text", "excel", "parquet"]
+Format = Literal["text", "excel", "parquet", "json", "arff", "spss", "stata"]
+Packing = Literal["gzip", "bz2", "lzma", "zip"]  # all but the last name Python's modules
+# Why a row below the header is not in the table. A pivot's "filtered" rows are not in its `only`.
+Reason = Literal["total", "remark", "hidden", "filtered"]
 
 NO_HEADER = 0
 WHITESPACE = " "
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", WHITESPACE: "spaces"}
+
+
+@dataclass(frozen=True)
+class Pivot:
+    """How to spread a table that has one value in each row. Columns go by name."""
+
+    rows: str  # each of its values becomes a row
+    columns: tuple[str, ...]  # each combination of their values becomes a column
+    values: str
+    only: tuple[tuple[str, str], ...] = ()  # rows must have these cells, such as ("Sex", "Total")
+
+    def __post_init__(self) -> None:
+        columns = (self.columns,) if isinstance(self.columns, str) else tuple(self.columns)
+        object.__setattr__(self, "columns", columns)
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,10 @@ class ReadOptions:
     drop_totals: bool | None = None
     missing: tuple[str, ...] = ()  # codes beyond the usual markers, such as "-200"
     find_distances: bool = True  # False reads a square, symmetric table like any other
+    drop_remarks: bool = True
+    drop_hidden: bool = True
+    member: str | None = None  # the file to read in a zip archive
+    pivot: Pivot | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "missing", tuple(str(code).strip() for code in self.missing))
@@ -76,8 +97,21 @@ class Column:
     thousands: str = ""
     marks: tuple[str, ...] = ()  # signs and units taken off the numbers, such as "€" or "kg"
     missing: tuple[str, ...] = ()  # the cells, trimmed, that were read as missing
-    odd_negatives: bool = False  # whether it has negatives written as (5), 5- or −5
+    unread: tuple[str, ...] = ()  # a few cells that keep a column of numbers from being read
     declared: Declared = Declared()
+
+
+class Saved(Protocol):
+    """The way back to a file's own cells. All are indexed by file row."""
+
+    def cells(self) -> pd.DataFrame:
+        """With the types that they were saved with."""
+
+    def text(self, column: Column) -> pd.Series:
+        """One column as trimmed text."""
+
+    def number_formats(self) -> pd.DataFrame:
+        """A workbook's format for each cell, in the columns that have any."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +128,23 @@ class Table:
     sheets: tuple[str, ...]
     columns: dict[str, Column]
     rows: NDArray[np.intp]  # the file row of each frame row
-    totals_rows: tuple[int, ...]  # totals that were left out
+    left_out: Mapping[int, Reason]  # by file row. `ReadOptions` can bring each kind back
     skipped_rows: tuple[int, ...]  # every file row that is not in the frame, header included
     suspected_missing: tuple[str, ...]  # to apply them, pass them as `ReadOptions.missing`
     is_distance_matrix: bool
-    # Gives the cells as saved, indexed by file row: `rows` and `totals_rows`, in file order.
-    original: Callable[[], pd.DataFrame] = field(repr=False)
+    saved: Saved = field(repr=False)
+    packing: Packing | None = None
+    members: tuple[str, ...] = ()  # the tables in a zip archive
+    suggested_pivot: Pivot | None = None  # for a table in long form
+    before_pivot: "Table | None" = field(default=None, repr=False)
+
+    def original(self) -> pd.DataFrame:
+        """The cells as saved, by file row: `rows`, and the totals and hidden rows among them."""
+        return self.saved.cells()
+
+    @property
+    def totals_rows(self) -> tuple[int, ...]:
+        return tuple(row for row, reason in self.left_out.items() if reason == "total")
 
     @property
     def features(self) -> list[str]:

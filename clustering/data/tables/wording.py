@@ -15,10 +15,14 @@ def listed(items: Iterable[str]) -> str:
 
 
 def quoted(items: Iterable[str]) -> str:
-    return listed(f"“{item[:LONGEST]}{'…' * (len(item) > LONGEST)}”" for item in items)
+    return listed(f"“{item[:LONGEST]}…”" if item[LONGEST:] else f"“{item}”" for item in items)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def rows_named(rows: Iterable[int]) -> str:
     """Grid rows, by the numbers that a spreadsheet shows."""
     numbers = [str(row + 1) for row in rows]
-    return f"row{'s' * (len(numbers) > 1)} {listed(numbers)}"
+    return f"{'rows' if len(numbers) > 1 else 'row'} {listed(numbers)}"

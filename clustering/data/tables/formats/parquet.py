@@ -1,27 +1,24 @@
 """Parquet files: from bytes to a grid, whose first row holds the column names."""
 
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from clustering.errors import InputError
 
-from .grid import Grid
-from .limits import check_bytes, check_shape
-from .table import ReadOptions
+from ..grid import Grid, columns_named
+from ..limits import check_bytes, check_shape
+from ..table import ReadOptions
+from .records import records_grid
 
 
 def read_parquet(data: bytes, options: ReadOptions) -> Grid:
     try:
         table = _load(data)
-        columns = [
-            pa.concat_arrays([pa.array([_label(name)]), _as_text(column)])
-            for name, column in zip(table.column_names, table.columns, strict=True)
-        ]
+        text = [_as_text(column) for column in table.columns]
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError) as error:
@@ -30,18 +27,14 @@ def read_parquet(data: bytes, options: ReadOptions) -> Grid:
         pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
         for kind in table.schema.types
     ]
-    return Grid(
+    return records_grid(
         "parquet",
-        columns,
-        ReadOptions(
-            decimal=options.decimal,
-            thousands=options.thousands,
-            drop_totals=options.drop_totals,
-            missing=options.missing,
-        ),
-        ["Read as Parquet."],
-        stored=np.broadcast_to(np.array(numeric)[:, None], (len(columns), len(table) + 1)),
-        typed=partial(_typed, table),
+        columns_named([_label(name) for name in table.column_names]),
+        text,
+        replace(options, encoding=None),
+        "Read as Parquet.",
+        stored=np.broadcast_to(np.array(numeric, bool)[:, None], (len(text), len(table))),
+        typed=lambda: [column.to_pylist() for column in table.columns],
     )
 
 
@@ -79,9 +72,3 @@ def _as_text(column: pa.ChunkedArray) -> pa.Array:
         return column.cast(pa.string()).combine_chunks()
     except pa.ArrowException:  # raw bytes, and types that Arrow cannot spell
         return pa.array([str(value or "") for value in column.to_pylist()], pa.string())
-
-
-def _typed(table: pa.Table) -> pd.DataFrame:
-    rows = range(1, len(table) + 1)
-    cells = [pd.Series(column.to_pylist(), rows, dtype=object) for column in table.columns]
-    return pd.DataFrame(dict(enumerate(cells)))

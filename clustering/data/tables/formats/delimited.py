@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-import charset_normalizer
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -18,12 +17,12 @@ import pyarrow.csv
 from clustering.errors import InputError
 from clustering.threads import in_threads
 
-from .grid import Grid
-from .limits import SPARE_ROWS, check_shape
-from .numbers import are_numbers
-from .table import SEPARATORS, WHITESPACE, ReadOptions
+from ..grid import Grid
+from ..limits import SPARE_ROWS, check_shape
+from ..notation import are_numbers
+from ..table import SEPARATORS, WHITESPACE, ReadOptions
+from .decoding import decode
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SAMPLE_CHARACTERS = 100_000
 SAMPLE_ROWS = 200
 BATCH_ROWS = 1_000
@@ -32,32 +31,28 @@ END = "\0"  # an extra last row: if it is not read as one, a quote was left open
 
 
 def read_delimited(data: bytes, options: ReadOptions) -> Grid:
-    encodings = [options.encoding] if options.encoding else ENCODINGS
-    # With nothing sampled, the first encoding that fits wins. Tables have too few words to judge.
-    decoded = charset_normalizer.from_bytes(
-        data, cp_isolation=encodings, steps=1, chunk_size=0, preemptive_behaviour=False
-    ).best()
-    text = str(decoded).removeprefix("\ufeff")
-    if decoded is None or "\0" in text:
-        raise InputError(
-            f"The file is not {options.encoding or 'plain'} text, or it is damaged. "
-            "Choose its encoding, or save it as CSV UTF-8, Excel or Parquet."
-        )
+    text, encoding = decode(data, options.encoding)
     try:
-        sample = text[:SAMPLE_CHARACTERS]
+        sample = _sample(text)
         separator = options.separator or _find_separator(sample, options)
-        utf8 = data.removeprefix(BOM_UTF8) if decoded.encoding == "utf_8" else text.encode()
+        utf8 = data.removeprefix(BOM_UTF8) if encoding == "utf_8" else text.encode()
         columns = _split(text, utf8, sample, separator)
     except csv.Error as error:
         raise InputError(
             'A cell is far too long, so a quote (") may be left open. Close it or remove it.'
         ) from error
-    encoding = options.encoding or decoded.encoding
     note = f"Read as {encoding.replace('_', '-').upper()} text"
     if len(columns) > 1:
         note += f", separated by {SEPARATORS.get(separator, repr(separator))}"
     options = replace(options, encoding=encoding, separator=separator, sheet=None)
     return Grid("text", columns, options, [f"{note}."])
+
+
+def _sample(text: str) -> str:
+    """The top of the table, past any long preamble of comments."""
+    preamble = re.match(r"(?:(?:[!^#].*)?\r?\n){20,}+", text)
+    start = preamble.end() if preamble and preamble.end() < len(text) else 0
+    return text[start : start + SAMPLE_CHARACTERS]
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -125,6 +120,8 @@ def _has_doubled_tabs(lines: list[str]) -> bool:
 
 
 def _split(text: str, encoded: bytes, sample: str, separator: str) -> list[pa.Array]:
+    if "\n" not in sample:  # one row may be longer than the sample
+        sample = text[: text.find("\n") + 1] or sample
     width = max(map(len, islice(_records(sample, separator), SAMPLE_ROWS)), default=0)
     check_shape(0, width)
     if b'"' not in encoded:  # without quotes every line is a row
@@ -146,7 +143,7 @@ def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
     names = [str(position) for position in range(width)]
     source = (
         pa.BufferReader(encoded),
-        pyarrow.csv.ReadOptions(column_names=names),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**20, 500 * width)),
         pyarrow.csv.ParseOptions(
             delimiter=separator, newlines_in_values=b'"' in encoded, ignore_empty_lines=False
         ),

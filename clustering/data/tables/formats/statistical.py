@@ -1,0 +1,96 @@
+"""SPSS and Stata files, with their value labels and their codes for missing values."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+from clustering.errors import InputError
+
+from ..grid import Grid, as_text
+from ..limits import MAX_CELLS, MAX_ROWS, check_bytes, check_shape
+from ..table import Column, Declared, Format, ReadOptions
+from .records import as_texts, records_grid, saved_as_numbers
+
+PROGRAMS = {"spss": "SPSS", "stata": "Stata"}
+FUNCTIONS = {"spss": "read_sav", "stata": "read_dta"}
+
+
+def read_spss(data: bytes, options: ReadOptions) -> Grid:
+    return _read("spss", data, options)
+
+
+def read_stata(data: bytes, options: ReadOptions) -> Grid:
+    return _read("stata", data, options)
+
+
+def _read(format: Format, data: bytes, options: ReadOptions) -> Grid:
+    cells, about = _load(format, data)
+    columns = [
+        Column(name, i, declared=_declared(about, name, set(values) - {None, ""}))
+        for i, (name, values) in enumerate(cells.items())
+    ]
+    values = list(cells.values())
+    return records_grid(
+        format,
+        columns,
+        as_texts(values),
+        replace(options, encoding=None),
+        f"Read as {PROGRAMS[format]} data.",
+        saved_as_numbers(values),
+        lambda: list(_load(format, data)[0].values()),
+    )
+
+
+def _load(format: Format, data: bytes) -> tuple[dict[str, list[Any]], Any]:
+    import pyreadstat
+
+    read = getattr(pyreadstat, FUNCTIONS[format])
+    try:
+        _, about = read(io.BytesIO(data), metadataonly=True, output_format="dict")
+        rows, width = about.number_rows or 0, about.number_columns
+        check_shape(rows, width)
+        row_bytes = sum(about.variable_storage_width.values())
+        check_bytes(rows * row_bytes, unpacked=True)
+        # A file need not say how many rows it has.
+        most = min(MAX_ROWS, MAX_CELLS // max(width, 1)) + 1
+        cells, about = read(
+            io.BytesIO(data), user_missing=True, output_format="dict", row_limit=most
+        )
+    except InputError:
+        raise
+    # The library reports damage with exceptions of many kinds.
+    except Exception as error:
+        raise InputError(
+            f"The {PROGRAMS[format]} file is damaged, cut off or locked with a password. "
+            "Save it again, or export it as CSV."
+        ) from error
+    if not cells:
+        raise InputError("The file is empty. Choose a file with a table in it.")
+    return {str(name or ""): values for name, values in cells.items()}, about
+
+
+def _declared(about: Any, name: str, values: set[Any]) -> Declared:
+    codes = about.missing_user_values.get(name, ())
+    ranges = about.missing_ranges.get(name, ())
+    missing = {
+        value
+        for value in values
+        if value in codes
+        or any(type(value) is type(r["lo"]) and r["lo"] <= value <= r["hi"] for r in ranges)
+    }
+    declared = Declared(
+        description=about.column_names_to_labels.get(name) or "",
+        missing=tuple(sorted(map(as_text, missing))),
+    )
+    labels = about.variable_value_labels.get(name, {})
+    answers = values - missing
+    # A scale with words only at its ends keeps its numbers.
+    if not answers or not answers <= labels.keys():
+        return declared
+    usual = sorted(answers, key=lambda code: (isinstance(code, str), code))
+    ordered = about.variable_measure.get(name) in ("ordinal", "scale") and len(usual) > 2
+    # After a jump in the codes come answers such as "Don't know", which are not on the scale.
+    unbroken = not isinstance(usual[-1], str) and usual[-1] - usual[0] == len(usual) - 1
+    words = {as_text(code): labels[code].strip() or as_text(code) for code in usual}
+    kind = "scale" if ordered and unbroken else None
+    return replace(declared, kind=kind, labels=words, order=tuple(dict.fromkeys(words.values())))
