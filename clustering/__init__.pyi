@@ -1,5 +1,6 @@
 from .data.catalogue import load_dataset as load_dataset
 from .data.prepare import prepare as prepare
+from .data.tables import Pivot as Pivot
 from .data.tables import ReadOptions as ReadOptions
 from .data.tables import Table as Table
 from .data.tables import read_table as read_table

@@ -8,7 +8,8 @@ from clustering.prepared_data import Data
 from clustering_ui.features.data.columns_panel import fixed_roles, roles
 from clustering_ui.features.data.picture_panel import picture_panel
 from clustering_ui.features.data.preparation_panel import preparation
-from clustering_ui.features.data.reading_panel import reading, suspected_codes
+from clustering_ui.features.data.reading_offers import offers
+from clustering_ui.features.data.reading_panel import reading
 from clustering_ui.features.data.row_table import show_rows, visible_frame
 from clustering_ui.session.inbox import Draft
 from clustering_ui.session.tab import current_tab
@@ -32,7 +33,7 @@ def own_file() -> Draft | None:
 def own_table(own: Draft) -> None:
     with st.container(key="preview-area"):
         if own.table is not None:
-            suspected_codes(own.file, own.table)
+            offers(own.file, own.table)
             rows = np.arange(len(own.table.frame))
             show_rows(own.table.frame, rows, height=PREVIEW_HEIGHT, key="preview")
     with st.container(key="reading-area"):

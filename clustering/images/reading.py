@@ -5,13 +5,14 @@ import io
 from dataclasses import dataclass
 
 import numpy as np
+import pi_heif
 from PIL import Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
 
 from clustering.errors import InputError
 from clustering.images.colors import Bytes
 
-FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
-FORMAT_NAMES = "PNG, JPEG, WebP, GIF, BMP or TIFF"
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
+FORMAT_NAMES = "PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF or HEIC"
 MOST_PIXELS = 64_000_000
 # Decoding WebP takes about 20 bytes a pixel, three times what JPEG does.
 MOST_WEBP_PIXELS = 25_000_000
@@ -19,6 +20,9 @@ MOST_WEBP_PIXELS = 25_000_000
 BAND_PIXELS = 2**20
 
 _TOO_LARGE = f"The limit is {MOST_PIXELS // 10**6} megapixels. Make a smaller copy."
+
+# An iPhone adds depth maps and previews that are not needed.
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 @dataclass(frozen=True, eq=False)

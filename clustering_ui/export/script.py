@@ -5,17 +5,18 @@ import re
 import textwrap
 
 from clustering_ui.export.script_fitting import fitting, gives_probabilities, uses_distances
+from clustering_ui.export.script_loading import packages_for
 from clustering_ui.export.script_preparing import preparing
-from clustering_ui.export.script_reading import excel_engine, reading
+from clustering_ui.export.script_reading import reading
 from clustering_ui.export.script_steps import IMPORTS
 from clustering_ui.export.source import WIDTH, constant
 from clustering_ui.export.subject import Subject, versions
 from clustering_ui.features.results.analysis import name_of
 from clustering_ui.methods.fits import model_of
 
-_STANDARD = ("csv", "io", "re")
+_STANDARD = ("bz2", "csv", "functools", "gzip", "io", "itertools", "json", "lzma", "re", "zipfile")
+_READERS = ("pyreadstat", "python_calamine")
 _ALIASES = {"np": "numpy", "pd": "pandas", "pq": "pyarrow.parquet"}
-_FILE_READERS = {"openpyxl": "openpyxl", "calamine": "python-calamine", "parquet": "pyarrow"}
 
 
 def data_filename(subject: Subject) -> str | None:
@@ -40,9 +41,7 @@ def as_script(subject: Subject) -> bytes:
 
 def _heading(subject: Subject, promise: str) -> str:
     place = " Run it in the folder that holds FILE." * bool(data_filename(subject))
-    needs = ["pandas", "scipy", "scikit-learn"]
-    if (table := subject.table) and table.format != "text":
-        needs.append(_FILE_READERS[excel_engine(subject) if table.format == "excel" else "parquet"])
+    needs = ["pandas", "scipy", "scikit-learn", *packages_for(subject)]
     made_with = ", ".join(f"{name} {number}" for name, number in versions(*needs[:3]).items())
     return (
         f'"""Repeats an analysis made in Clustering Lab.{place}\n\n'
@@ -56,6 +55,7 @@ def _imports(body: str) -> str:
     used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
     standard = [f"import {module}" for module in _STANDARD if module in used]
     others = [f"import {module} as {alias}" for alias, module in _ALIASES.items() if alias in used]
+    others += [f"import {module}" for module in _READERS if module in used]
     others += [
         f"from {module} import {', '.join(needed)}"
         for module, names in IMPORTS.items()

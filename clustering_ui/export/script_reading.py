@@ -1,10 +1,25 @@
-"""A script's first part: from the file to `table`, the features as the app read them."""
+"""A script's first part: from the file to `table`, the features as the app read them.
+
+The script has none of the reader's rules. It loads every cell as text, takes the rows and columns
+that the app took, and converts them. Cells that it would convert otherwise than the app are listed.
+"""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
-from clustering.data.tables import Table
-from clustering.data.tables.table import WHITESPACE, Column
-from clustering_ui.export import script_steps
+from clustering.data.tables import Column, Table
+from clustering.data.tables.grid import as_text
+from clustering.data.tables.long_form import spread
+from clustering.data.tables.notation import plain_numbers
+from clustering.distance.matrix import TOLERANCE
+from clustering_ui.export.script_loading import loading
+from clustering_ui.export.script_steps import read_cells, to_number
 from clustering_ui.export.source import constant, definition, literal
 from clustering_ui.export.subject import Subject
 
@@ -13,64 +28,50 @@ def reading(subject: Subject) -> list[str]:
     """Lines that make `table`: the feature columns, with rows numbered from 1."""
     features, table = subject.data.dataset.features, subject.table
     if table is None:
-        return [
-            "# 1. Read the app's CSV download. Only its features are used, not its clusters.",
-            constant("FILE", subject.csv_name),
-            constant("FEATURES", features),
-            "table = pd.read_csv(FILE, dtype=str)[FEATURES].astype(float)",
-            "table.index += 1",
-        ]
+        return _from_download(subject)
     columns = [table.columns[name] for name in features]
     return [
         "# 1. Read the table. Rows are numbered as in a spreadsheet, and columns from 0.",
-        *_cells(subject, table),
-        constant("FEATURES", {column.name: column.position for column in columns}),
-        f"table = {_rows(table)}[list(FEATURES.values())]",
-        "table.index, table.columns = range(1, len(table) + 1), list(FEATURES)",
-        "table = table.map(lambda cell: cell.strip() if isinstance(cell, str) else cell)",
-        *_values(columns),
+        *loading(subject, table),
+        *_selecting(table, columns),
+        *_converting(table, columns),
     ]
 
 
-def excel_engine(subject: Subject) -> str:
-    """More people have openpyxl, but it reads only .xlsx."""
-    return "openpyxl" if subject.data.title.lower().endswith(".xlsx") else "calamine"
-
-
-def _cells(subject: Subject, table: Table) -> list[str]:
-    file, options = constant("FILE", subject.data.title), table.options
-    if table.format == "parquet":
-        return [
-            file,
-            'cells = pd.DataFrame({i: column.cast("string").to_pandas()',
-            "                      for i, column in enumerate(pq.read_table(FILE).columns)})",
-            "cells.index += 2  # the names count as row 1",
-        ]
-    if table.format == "excel":
-        return [
-            file,
-            constant("SHEET", options.sheet),
-            "cells = pd.read_excel(FILE, SHEET, header=None, dtype=object, na_filter=False, "
-            f"engine={excel_engine(subject)!r})",
-            "cells.index += 1",
-        ]
-    encoding = str(options.encoding).replace("_", "-")
-    encoding = "utf-8-sig" if encoding.lower() == "utf-8" else encoding
-    opening = f'open(FILE, encoding={literal(encoding)}, newline="")'
-    if subject.pasted is not None:
-        file = constant("PASTED", subject.pasted.splitlines(keepends=True))
-        opening = 'io.StringIO("".join(PASTED), newline="")'
-    lines = "file"
-    if options.separator == WHITESPACE:
-        lines = r'(line.replace("\t", " ").strip() + "\n" for line in file)'
+def _from_download(subject: Subject) -> list[str]:
+    dataset = subject.data.dataset
+    numbers = list(dataset.frame[dataset.features].select_dtypes("number"))
+    types = "float" if numbers == dataset.features else literal(dict.fromkeys(numbers, "float"))
     return [
-        file,
-        f"with {opening} as file:",
-        f"    rows = csv.reader({lines}, delimiter={literal(options.separator)}, "
-        "skipinitialspace=True)",
-        "    cells = pd.DataFrame([dict(enumerate(row)) for row in rows])",
-        "cells.index += 1",
+        "# 1. Read the app's CSV download. Only its features are used, not its clusters.",
+        constant("FILE", subject.csv_name),
+        constant("FEATURES", dataset.features),
+        'table = pd.read_csv(FILE, dtype=str, keep_default_na=False, na_values="")',
+        f"table = table[FEATURES].astype({types})",
+        "table.index += 1",
     ]
+
+
+def _selecting(table: Table, columns: list[Column]) -> list[str]:
+    """From `cells` to `table`, which is trimmed text."""
+    long, pivot = table.before_pivot, table.options.pivot
+    lines = [] if table.format in ("text", "arff") else [definition(as_text)]
+    text = ".map(as_text)" if lines else '.fillna("")'
+    trimmed = f"{text}.map(str.strip)"
+    features = constant("FEATURES", {column.name: column.position for column in columns})
+    if long is None or pivot is None:
+        lines += [features, f"table = {_rows(table)}[list(FEATURES.values())]{trimmed}"]
+    else:
+        at = {name: column.position for name, column in long.columns.items()}
+        places = f"{at[pivot.rows]}, {[at[name] for name in pivot.columns]}, {at[pivot.values]}"
+        lines += [
+            definition(spread),
+            f"cells = {_rows(long)}[{literal(sorted(set(at.values())), 12)}]{trimmed}",
+            *(f"cells = cells[cells[{at[name]}] == {literal(cell)}]" for name, cell in pivot.only),
+            features,
+            f"table = spread(cells, {places}).iloc[:, list(FEATURES.values())]",
+        ]
+    return [*lines, "table.index, table.columns = range(1, len(table) + 1), list(FEATURES)"]
 
 
 def _rows(table: Table) -> str:
@@ -84,32 +85,72 @@ def _rows(table: Table) -> str:
     return f"cells.loc[{first}:{end}]" + (f".drop(index={literal(inside, 35)})" if inside else "")
 
 
-def _values(columns: list[Column]) -> list[str]:
-    lines = []
-    if missing := {column.name: list(column.missing) for column in columns if column.missing}:
+def _converting(table: Table, columns: list[Column]) -> list[str]:
+    words = [column.name for column in columns if not column.numeric]
+    marks = {c.name: c.decimal for c in columns if c.decimal != "." or c.thousands or c.marks}
+    special, by_row = {}, []
+    for column in columns:
+        convert: Callable[[str], Any] = float if column.numeric else str
+        if column.name in marks:
+            convert = partial(to_number, decimal=column.decimal)
+        cells = table.saved.text(column).loc[table.rows].reset_index(drop=True)
+        values = table.frame[column.name]
+        if found := _special_cells(table, column, cells, convert):
+            special[column.name] = found
+            # In a workbook, the number 1.234 and the text "1.234" may differ.
+            clash = (read_cells(cells, convert, found) != values) & values.notna()
+            by_row += (
+                []
+                if table.is_distance_matrix
+                else [
+                    f"table.loc[{row + 1}, {literal(column.name)}] = {literal(value)}"
+                    for row, value in values[clash].items()
+                ]
+            )
+    if not (words or marks or special):
+        return ['table = table.replace("", np.nan).astype(float)']
+    lines = [
+        definition(read_cells).replace("Any", "object"),
+        *([definition(to_number)] if marks else []),
+    ]
+    lines += [
+        "# Cells that the app did not take at face value. None is a missing value.",
+        constant("SPECIAL", special),
+        constant("WORDS", words),
+        *([constant("DECIMAL_MARKS", marks)] if marks else []),
+        "for name in FEATURES:",
+        "    convert = str if name in WORDS else float",
+    ]
+    if marks:
         lines += [
-            constant("MISSING", missing),
-            "table = table.mask(table.astype(str).isin(MISSING))",
+            "    if name in DECIMAL_MARKS:",
+            "        convert = functools.partial(to_number, decimal=DECIMAL_MARKS[name])",
         ]
-    written = {
-        column.name: column.decimal
-        for column in columns
-        if column.decimal != "." or column.thousands or column.marks or column.odd_negatives
-    }
-    numeric = [column.name for column in columns if column.numeric]
-    if written:
-        lines += [
-            definition(script_steps.to_number),
-            constant("DECIMAL_MARKS", written),
-            "for name, decimal in DECIMAL_MARKS.items():",
-            '    table[name] = table[name].map(to_number, na_action="ignore", decimal=decimal)',
-        ]
-    if len(numeric) == len(columns):
-        return [*lines, "table = table.astype(float)"]
     return [
         *lines,
-        constant("NUMERIC", numeric),
-        "table = table.astype(str).astype(dict.fromkeys(NUMERIC, float))",
-        "for name in table.columns.difference(NUMERIC):",
-        r'    table[name] = table[name].str.normalize("NFC").str.replace("\xa0", " ")',
+        "    table[name] = read_cells(table[name], convert, SPECIAL.get(name, {}))",
+        *by_row,
     ]
+
+
+def _special_cells(
+    table: Table, column: Column, cells: pd.Series, convert: Callable[[str], Any]
+) -> dict[str, Any]:
+    """What the app made of each cell of which `convert` makes something else."""
+    values = table.frame[column.name]
+    # The app evens out a matrix of distances and fills its blank triangle. So does the script.
+    slack = (
+        TOLERANCE * table.frame[table.features].max(axis=None) if table.is_distance_matrix else 0
+    )
+    absent = cells.isin(column.missing)
+    special: dict[str, Any] = dict.fromkeys(cells[absent & (cells != "")].unique())
+    doubtful = ~absent
+    if convert is float and (plain := plain_numbers(pa.array(cells, pa.string()))) is not None:
+        doubtful &= ~((values - plain.to_numpy(zero_copy_only=False)).abs() <= slack)
+    distinct = cells[doubtful].drop_duplicates()
+    for cell, value in zip(distinct, values[distinct.index].tolist(), strict=True):
+        with contextlib.suppress(ValueError):
+            if (plain := convert(cell)) == value or (slack and abs(plain - value) <= slack):
+                continue
+        special[cell] = None if pd.isna(value) else value
+    return special

@@ -6,6 +6,7 @@ functions to find out whether a script will give its partition.
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,10 +20,15 @@ IMPORTS = {
 }
 
 
-def to_number(cell: str | float, decimal: str) -> float:
+def read_cells(cells: pd.Series, convert: Any, special: dict[str, Any]) -> pd.Series:
+    """A column's values, from its text. A blank is missing, unless it is `special` too."""
+    known = {"": None, **special}
+    values = {cell: known[cell] if cell in known else convert(cell) for cell in cells.unique()}
+    return cells.map(values).astype("str" if convert is str else float)
+
+
+def to_number(cell: str, decimal: str) -> float:
     """Read 1.200,50 €, (45) or 12 %. `decimal` says what the mark in 1,234 is."""
-    if not isinstance(cell, str):
-        return cell
     number = r"((?:\d[\d.,'’\s]*\d|(?<![A-Za-z])[.,]\d+|\d)\.?(?:[eE][-+]?\d+)?)"
     before, digits, after = re.split(number, cell, maxsplit=1)
     digits = re.sub(r"['’\s]", "", digits)

@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass, field, replace
 
 from clustering import InputError, read_table
-from clustering.data.tables import Table, format_of, sheet_names
+from clustering.data.tables import Table, open_file
 from clustering_ui.errors import BusyError
 from clustering_ui.runtime import memory
 from clustering_ui.session.tab import Tab
@@ -107,4 +107,4 @@ class Inbox:
 
 
 def _sheets(file: File) -> tuple[str, ...]:
-    return sheet_names(file.content) if format_of(file.content, file.name) == "excel" else ()
+    return open_file(file.content, file.name, file.options.member).sheets if file.start else ()

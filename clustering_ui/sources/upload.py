@@ -3,12 +3,16 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from clustering.data.dataset import as_dataset
-from clustering.data.tables import ReadOptions, Role, Table
+from clustering.data.tables import OpenFile, ReadOptions, Role, Table, open_file, read_table
+from clustering.errors import InputError
 from clustering.prepared_data import Data
 from clustering_ui.runtime.cache import private_recipe
+
+START_BYTES = 8_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +24,24 @@ class File:
     options: ReadOptions = field(default_factory=ReadOptions)
     roles: Mapping[str, Role] = field(default_factory=dict)
 
+    @cached_property
+    def start(self) -> OpenFile | None:
+        """The file's format and first bytes, if it can be opened at all."""
+        try:
+            opened = open_file(self.content, self.name, self.options.member)
+        except InputError:
+            return None
+        return replace(opened, content=opened.content[:START_BYTES])
+
+    @cached_property
+    def names_before_pivot(self) -> list[str]:
+        """The columns from which to mend a pivot that failed."""
+        try:
+            options = replace(self.options, pivot=None)
+            return list(read_table(self.content, self.name, options=options).columns)
+        except InputError:
+            return []
+
     def read_with(self, choice: str, value: Any) -> "File":
         """One choice corrected. Any that it puts in doubt are worked out again."""
         in_doubt: dict[str, Any] = {}
@@ -28,7 +50,9 @@ class File:
         elif choice == "thousands" and value == self.options.decimal:
             in_doubt = {"decimal": None}
         elif choice == "sheet":
-            in_doubt = {"header_row": None}
+            in_doubt = {"header_row": None, "pivot": None}
+        elif choice == "member":
+            return replace(self, options=ReadOptions(member=value))
         return replace(self, options=replace(self.options, **in_doubt, **{choice: value}))
 
     def with_roles(self, chosen: Mapping[str, Role]) -> "File":

@@ -10,6 +10,7 @@ from clustering.prepared_data import Data
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.parameter import Span, round_span
 from clustering_ui.settings.settings import DATA_SLUGS, DRAWING, Settings
+from clustering_ui.sources.left_out import rows_left_out
 from clustering_ui.text import count, for_markdown
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.drawing_board import board, draw_button
@@ -101,12 +102,16 @@ def describe(settings: Settings, *, on_data_page: bool = False, raw: bool = Fals
     else:
         parts.append(f"distances between {count(data.n_rows, 'row')}.")
         parts += () if on_data_page else prepared.notes
+    if settings.own_table and (left_out := rows_left_out(settings.own_table.table)):
+        parts.append(left_out)
     if prepared.n_dropped and not raw:
         parts.append(f"{count(prepared.n_dropped, 'incomplete row')} left out.")
     if prepared.n_filled and not raw:
         parts.append(f"{count(prepared.n_filled, 'missing cell')} filled in.")
     if (upload := settings.own_table) and (codes := upload.table.suspected_missing):
         parts += [] if on_data_page else [doubt_about(codes)]
+    if upload and upload.table.suggested_pivot and not on_data_page:
+        parts.append("The table is in long form, and may need a pivot.")
     if entry and entry.credit:
         parts.append(f"Source: {entry.credit}")
     return " ".join(parts)

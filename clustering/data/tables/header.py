@@ -141,8 +141,8 @@ class _Head:
             return row
         upper, lower = (set(cells) - {""} for cells in self.cells[row - 1 : row + 1])
         covers = self.filled[row - 1, self.filled[row]].all()
-        # In doubt the upper: the lower is then counted among the rows left out.
-        prefers_upper = self._has_units(row) or self._could_be_names(row - 1)
+        # In doubt the upper, since the lower can be brought back. But two cells may be a setting.
+        prefers_upper = self._has_units(row) or (len(upper) > 2 and self._could_be_names(row - 1))
         return row - 1 if covers and len(upper) + prefers_upper > len(lower) else row
 
     def _has_year_as_name(self, row: int) -> bool:

@@ -86,6 +86,7 @@ def spread(cells: pd.DataFrame, rows: int, columns: list[int], values: int) -> p
     # Columns that say one thing about each row, such as its region, come along.
     groups = cells.drop(columns=[*columns, values]).groupby(rows, sort=False)
     about = groups.first().loc[:, (groups.nunique() == 1).all()]
+    about = about.loc[:, about.nunique() > 1]
     return pd.concat([about, wide], axis=1).reset_index(names=[rows])
 
 

@@ -26,14 +26,15 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
     options = options or ReadOptions()
     file = open_file(data, filename, options.member)
     table = replace(_read(file.grid(options)), packing=file.packing, members=file.members)
+    table = replace(table, suggested_pivot=suggest_pivot(table.frame))
     if options.pivot:
         return _pivoted(table, options.pivot)
-    if not table.is_distance_matrix and (pivot := suggest_pivot(table.frame)):
+    if pivot := table.suggested_pivot:
         note = (
             f"The table is in long form: each row holds one {quoted([pivot.values])}. "
             f"A pivot would give one row for each {quoted([pivot.rows])}."
         )
-        return replace(table, suggested_pivot=pivot, notes=[*table.notes, note])
+        return replace(table, notes=[*table.notes, note])
     return table
 
 

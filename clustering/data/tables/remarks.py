@@ -39,6 +39,8 @@ def _interruptions(grid: Grid, below: Mask, labels: list[str]) -> Mask:
         ruled = np.all([matches(column, f"{RULE}*") for column in cells], axis=0)
         repeated = [mask(pc.equal(*pair)) for pair in zip(cells, labels, strict=True)]
         wordy = not are_numbers([labels[position] for position in used]).all()
+        # Tick boxes hold their own names, so a row with all of them ticked is like the header.
+        wordy &= any((lengths(pc.unique(grid.text[i])) > 0).sum() > 1 for i in used[:2])
         numbers = np.any([are_numbers(column) for column in cells], axis=0)
         # In a table of words, "# 5" may name a row. A comment does not fill one.
         sparse = grid.filled[:, suspects].sum(axis=0) < max(len(used), 2)

@@ -41,26 +41,31 @@ def find_totals(columns: list[Cells], frame: pd.DataFrame) -> tuple[Mask, Mask]:
         adds_up = _near(claimed, sums, 1e-3 * np.abs(claimed))
         # Rounded to a whole number, many an ordinary row is close to the mean.
         rounding = np.minimum(_rounding(claimed), np.nanstd(parts, axis=0) / 10)
-        averages = _near(claimed, [*means, np.nanmedian(parts, axis=0)], rounding)
+        is_median = matches(text, _within("median"))[:, None]
+        averages = _near(claimed, means, rounding)
+        averages |= is_median & _near(claimed, [np.nanmedian(parts, axis=0)], rounding)
         others = [np.nanmin(parts, 0), np.nanmax(parts, 0), np.isfinite(parts).sum(axis=0)]
         others += [np.nanstd(parts, 0, ddof=ddof) for ddof in (0, 1)]
         describes = _near(claimed, others, rounding)
         # A list of the ten largest may end in the total of all.
         dwarfs = (claimed >= 0.95 * sums[0]) & (claimed > np.nanmax(parts, axis=0).clip(0))
 
-    def in_most(agrees: Mask) -> Mask:
-        return np.asarray(agrees.any(axis=1) & (2 * agrees.sum(axis=1) >= stated))
+    def share(agrees: Mask) -> Floats:
+        return np.asarray(agrees.sum(axis=1) / stated.clip(1))
 
-    as_sum = in_most(adds_up) | (in_most(adds_up | averages) & called)
-    as_sum |= called & at_foot & (adds_up.any(axis=1) | in_most(dwarfs))
-    proven = np.where(is_mean, in_most(averages), as_sum & ~is_other)
+    alone = ~names.duplicated(keep=False).to_numpy()
+    # One row in the middle of a table may well be the mean of a few neighbours.
+    averages[alone & ~at_foot & (rows > 0)] = False
+    as_sum = (share(adds_up) >= 0.5) | (called & (share(adds_up | averages) > 0.5))
+    as_sum |= called & at_foot & (adds_up.any(axis=1) | (share(dwarfs) >= 0.5))
+    proven = np.where(is_mean, share(averages) > 0.5, as_sum & ~is_other)
     # Max may be a person, unless he stands beside a total.
-    proven |= is_other & at_foot & (proven & at_foot).any() & in_most(describes)
+    proven |= is_other & at_foot & (proven & at_foot).any() & (share(describes) > 0.5)
     # Where most rows of one name do not add up, the rest do so by chance.
     proven &= pd.Series(proven).groupby(names.to_numpy()).transform("mean").to_numpy() > 0.5
     totals[rows] = proven
     unproven = np.zeros_like(totals)
-    unproven[rows] = called & ~proven & ~names.duplicated(keep=False).to_numpy()
+    unproven[rows] = called & ~proven & alone
     return totals, unproven
 
 

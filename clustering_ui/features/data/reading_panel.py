@@ -8,11 +8,13 @@ from typing import Any
 
 import streamlit as st
 
-from clustering.data.tables import SEPARATORS, ReadOptions, Table, format_of
+from clustering.data.tables import SEPARATORS, OpenFile, ReadOptions, Reason, Table
+from clustering_ui.features.data.reading_offers import pivot_pickers
+from clustering_ui.sources.left_out import NOUNS, OPTIONS
 from clustering_ui.sources.upload import File
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.binding import bound, pick
-from clustering_ui.widgets.uploader import doubt_about, inbox
+from clustering_ui.widgets.uploader import inbox
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -39,37 +41,36 @@ ENCODINGS = {
 }
 DECIMALS = {".": "Point: 1.5", ",": "Comma: 1,5"}
 THOUSANDS = {"": "None", ",": "1,000", ".": "1.000", " ": "1 000", "'": "1'000"}
-RAW_LINES, RAW_BYTES = 8, 8000
-
-
-def suspected_codes(file: File, table: Table) -> None:
-    if not table.suspected_missing:
-        return
-    codes = " and ".join(table.suspected_missing).replace("-", "−")
-    corrected = file.read_with("missing", file.options.missing + table.suspected_missing)
-    with st.container(horizontal=True, vertical_alignment="center", key="suspects"):
-        st.warning(doubt_about(table.suspected_missing), icon=":material/help:")
-        st.button(
-            f"Treat {codes} as missing", type="primary", on_click=inbox().offer, args=(corrected,)
-        )
+RAW_LINES = 8
+PICKER_WIDTH = 170
 
 
 def reading(file: File, table: Table | None, sheets: tuple[str, ...]) -> None:
     """Without a `table` the read failed, and the pickers are the way forward."""
-    kind = format_of(file.content, file.name)
     if table is not None:
         notes = [note for note in table.notes if note not in table.role_notes]
         st.caption(for_markdown(" ".join(notes)))
-    if kind is None or (table is None and kind != "text" and not sheets):
+    start = file.start
+    if start is None:
+        return
+    if table is None and not (
+        start.format == "text" or sheets or start.members[1:] or file.options.pivot
+    ):
         return
     used = file.options if table is None else table.options
     # It opens for a failed read, and stays open while the user goes on correcting that file.
-    is_open = table is None or replace(file.options, missing=()) != ReadOptions()
-    with st.expander("Correct how the file is read", is_open, key=f"reading-{inbox().n_files}"):
-        if kind == "text":
-            st.code(first_lines(file.content, used.encoding), language=None, line_numbers=True)
+    by_button = {"missing": (), "pivot": None, **dict.fromkeys(OPTIONS.values(), True)}
+    picked = replace(file.options, **by_button) != replace(ReadOptions(), **by_button)
+    with st.expander(
+        "Correct how the file is read", table is None or picked, key=f"reading-{inbox().n_files}"
+    ):
+        if start.format == "text":
+            st.code(first_lines(start.content, used.encoding), language=None, line_numbers=True)
         with st.container(horizontal=True, vertical_alignment="bottom", key="reading-choices"):
-            _pickers(file, used, kind, sheets)
+            _pickers(file, used, start, sheets)
+            _row_toggles(file, start)
+        if table is not None or file.options.pivot:
+            pivot_pickers(file, table)
         if file.options != ReadOptions():
             fresh = replace(file, options=ReadOptions())
             st.button("Undo my corrections", on_click=inbox().offer, args=(fresh,))
@@ -77,7 +78,7 @@ def reading(file: File, table: Table | None, sheets: tuple[str, ...]) -> None:
 
 def first_lines(content: bytes, encoding: str | None) -> str:
     decoder = codecs.getdecoder(encoding or "utf_8")
-    lines = decoder(content[:RAW_BYTES], "replace")[0].splitlines()[:RAW_LINES]
+    lines = decoder(content, "replace")[0].splitlines()[:RAW_LINES]
     return "\n".join(line[:200] for line in lines)
 
 
@@ -85,21 +86,35 @@ def _correct(file: File, choice: str, value: Any) -> None:
     inbox().offer(file.read_with(choice, value))
 
 
-def _pickers(file: File, used: ReadOptions, kind: str, sheets: tuple[str, ...]) -> None:
+def _pickers(file: File, used: ReadOptions, start: OpenFile, sheets: tuple[str, ...]) -> None:
     def choose(label: str, choice: str, options: Mapping[str, str]) -> None:
         value = getattr(used, choice)
         known = {**options, **({} if value is None or value in options else {value: value})}
         change = partial(_correct, file, choice)
-        pick(label, f"read-{choice}", known, value, change, placeholder="Automatic", width=170)
+        pick(
+            label,
+            f"read-{choice}",
+            known,
+            value,
+            change,
+            placeholder="Automatic",
+            width=PICKER_WIDTH,
+        )
 
-    if kind == "text":
+    kind = start.format
+    if start.members[1:]:
+        choose("File in the archive", "member", {name: name for name in start.members})
+    if kind in ("text", "json", "arff"):
         choose("Encoding", "encoding", ENCODINGS)
+    if kind == "text":
         choose("Separator", "separator", {s: name.capitalize() for s, name in SEPARATORS.items()})
     if kind == "excel":
         choose("Sheet", "sheet", {name: name for name in sheets})
-    if kind != "parquet":
+    if kind in ("text", "excel"):
         shared = bound("read-header_row", used.header_row, partial(_correct, file, "header_row"))
-        st.number_input("Header row (0 for none)", 0, placeholder="Automatic", width=170, **shared)
+        st.number_input(
+            "Header row (0 for none)", 0, placeholder="Automatic", width=PICKER_WIDTH, **shared
+        )
     choose("Decimal mark", "decimal", DECIMALS)
     choose("Thousands mark", "thousands", THOUSANDS)
 
@@ -107,6 +122,17 @@ def _pickers(file: File, used: ReadOptions, kind: str, sheets: tuple[str, ...]) 
         _correct(file, "missing", tuple(filter(str.strip, text.split(";"))))
 
     shared = bound("read-missing", "; ".join(used.missing), set_codes)
-    st.text_input("Also read as missing", placeholder="-200; refused", width=170, **shared)
-    change = partial(_correct, file, "drop_totals")
-    st.toggle("Leave out totals", **bound("read-totals", used.drop_totals is not False, change))
+    st.text_input("Also read as missing", placeholder="-200; refused", width=PICKER_WIDTH, **shared)
+
+
+def _row_toggles(file: File, start: OpenFile) -> None:
+    reasons: list[Reason] = ["total"]
+    if start.format in ("text", "excel"):
+        reasons.append("remark")
+    if start.format == "excel":
+        reasons.append("hidden")
+    for reason in reasons:
+        option = OPTIONS[reason]
+        is_on = getattr(file.options, option) is not False
+        shared = bound(f"read-{option}", is_on, partial(_correct, file, option))
+        st.toggle(f"Leave out {NOUNS[reason]}s", **shared)

@@ -8,11 +8,15 @@ import openpyxl
 import pandas as pd
 from sklearn.metrics import silhouette_samples
 
+from clustering import ReadOptions
 from clustering_ui.export.subject import Subject
-from clustering_ui.export.table import as_csv, as_workbook, labelled_table
+from clustering_ui.export.table import as_csv, labelled_table
+from clustering_ui.export.workbook import as_workbook
 from clustering_ui.methods.fits import model_of
 from clustering_ui.sources.data import built_in
 from tests.exports import customers, messy_csv, run_on, uploaded, with_run, workbook
+from tests.known import CASES
+from tests.table_files import csv, rows_of, spss, xlsx
 
 FORMULAS = ["=1+1", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", "\t=A1", "{=A1}", "<r><t>&</r>"]
 
@@ -121,3 +125,69 @@ def test_a_workbook_keeps_the_sign_and_every_digit_of_a_code():
     source = customers(5).assign(code=[*codes, "+12", "-1234567890"])
     sheet = read_sheet(uploaded("a.csv", source.to_csv(index=False).encode()))
     assert sheet["code"].tolist() == [*codes, 12, -1234567890]
+
+
+def exported(name, **more):
+    return uploaded(name, (CASES / "real-tables" / name).read_bytes(), **more)
+
+
+def sheet_cells(subject, name):
+    sheet = openpyxl.load_workbook(io.BytesIO(as_workbook(subject))).active
+    column = next(column for column in sheet.columns if column[0].value == name)
+    return [(cell.value, cell.number_format) for cell in column[1:]]
+
+
+def test_a_workbook_keeps_the_spelling_of_codes():
+    subject = exported("version_codes.csv", roles={"firmware": "ignored", "lot": "ignored"})
+    sheet = read_sheet(subject)
+    assert sheet["firmware"][:4].tolist() == ["2.1", "2.10", "2.2", "2.20"]
+    assert sheet["lot"][:2].tolist() == ["12E1", "13E2"]
+    assert sheet_cells(subject, "cpu")[1:3] == [(30.67, "General"), (49, "0.00")]
+
+
+def test_number_formats_come_through_both_downloads():
+    source = customers(6).assign(zip=[2107, 10115] * 3, share=[0.64, 0.0725] * 3)
+    subject = uploaded("a.xlsx", xlsx({"S": rows_of(source)}, formats={4: "00000", 5: "0%"}))
+    assert sheet_cells(subject, "zip")[0] == (2107, "00000")
+    assert sheet_cells(subject, "share")[1] == (0.0725, "0%")
+    shown = read_csv(subject)[["zip", "share"]][:2]
+    assert shown.to_numpy().tolist() == [["02107", "64%"], ["10115", "7.25%"]]
+
+
+def test_telephone_numbers_get_no_apostrophe():
+    cells = ["+49 30 1234567", "+1 (555) 010-2030", "+44-20-7946-0000 x12", "@ann", "-5 %"]
+    assert (
+        read_csv(uploaded("a.csv", csv(customers(5).assign(town=cells))))["town"].tolist() == cells
+    )
+
+
+def test_rows_without_values_and_hidden_rows_are_there_with_their_reason():
+    subject = exported("sparse_first_and_last_row.csv")
+    for table in (read_csv(subject, ";"), read_sheet(subject)):
+        assert len(table) == 42
+        assert table["left_out"][[0, 41]].tolist() == ["missing values"] * 2
+    table = read_csv(uploaded("a.xlsx", xlsx({"S": rows_of(customers(9))}, hidden={3})))
+    assert table["left_out"].tolist() == ["", "", "hidden row", *[""] * 6]
+
+
+def test_a_legacy_encoding_leaves_as_utf_8():
+    assert list(read_csv(exported("russian_cp1251.csv"), ";"))[:2] == ["Регион", "Доход"]
+    assert list(read_sheet(exported("japanese_shift_jis.csv")))[1:3] == ["人口", "面積"]
+
+
+def test_value_labels_stand_beside_their_codes():
+    source = customers(6).assign(town=[1, 2] * 3)
+    data = spss(source, variable_value_labels={"town": {1: "Köln", 2: "Åre"}})
+    sheet = read_sheet(uploaded("a.sav", data))
+    assert sheet[["town", "town (label)"]][:2].to_numpy().tolist() == [[1, "Köln"], [2, "Åre"]]
+
+
+def test_a_code_read_as_missing_and_a_ticked_box_leave_as_they_came():
+    content = csv(customers(9).assign(spending=[-200, *range(8)]))
+    subject = uploaded("a.csv", content, options=ReadOptions(missing=("-200",)))
+    assert read_sheet(subject)["spending"][0] == -200
+    assert read_sheet(exported("survey_two_headers_ticks.csv")).iloc[1, 1:4].tolist() == [
+        "Bus",
+        "Train",
+        None,
+    ]

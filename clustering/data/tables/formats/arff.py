@@ -19,28 +19,24 @@ from ..wording import counted
 from .decoding import decode
 from .records import records_grid
 
-_ATTRIBUTE = r"""(?im)^[ \t]*@attribute[ \t]+('(?:\\.|[^'\\])*'|"[^"]*"|[^\s{]+)\s*(\{[^\n]*|\S+)"""
-_DATA = r"(?im)^[ \t]*@data\b.*\n?"
 _KINDS = {"string": Declared(kind="text"), "date": Declared(kind="date")}
 
 
 def read_arff(data: bytes, options: ReadOptions) -> Grid:
     text, encoding = decode(data, options.encoding)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    header, *body = re.split(_DATA, text, maxsplit=1)
-    attributes = re.findall(_ATTRIBUTE, header)
-    if not body or not attributes:
+    attributes = arff_attributes(text)
+    if not attributes or not re.search(r"(?im)(?:^|\r)[ \t]*@data\b", text):
         raise InputError("The ARFF file lacks its @attribute or @data lines, so it may be cut off.")
-    if any(kind.lower() == "relational" for _, kind in attributes):
+    if any(kind == "relational" for _, kind, _ in attributes):
         raise InputError("The ARFF file has a table inside each row. Flatten it in Weka first.")
-    check_shape(body[0].count("\n"), len(attributes), spare_rows=SPARE_ROWS)
+    n_lines = max(text.count("\n"), text.count("\r")) - text.count("\n%")
+    check_shape(n_lines - len(attributes), len(attributes), spare_rows=SPARE_ROWS)
     columns = [
-        Column(arff_cells(name)[0], i, declared=_declared(kind))
-        for i, (name, kind) in enumerate(attributes)
+        Column(name, i, declared=nominal(levels) if levels else _KINDS.get(kind, Declared()))
+        for i, (name, kind, levels) in enumerate(attributes)
     ]
-    blanks = [next(iter(_levels(kind)), "0") for _, kind in attributes]
     try:
-        rows = arff_rows(text, blanks)
+        rows = arff_rows(text)
     except (ValueError, IndexError) as error:
         raise InputError("A row in braces is damaged or cut off. Save the file again.") from error
     for number, row in enumerate(rows, 1):
@@ -60,15 +56,6 @@ def read_arff(data: bytes, options: ReadOptions) -> Grid:
     )
 
 
-def _levels(kind: str) -> list[str]:
-    return arff_cells(kind[1:].rpartition("}")[0]) if kind.startswith("{") else []
-
-
-def _declared(kind: str) -> Declared:
-    levels = _levels(kind)
-    return nominal(levels) if levels else _KINDS.get(kind.lower(), Declared())
-
-
 def arff_cells(line: str) -> list[str]:
     """Cells lie between commas or spaces, and may be in either kind of quotes."""
     pattern = r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|([^,\s]+)"""
@@ -76,10 +63,22 @@ def arff_cells(line: str) -> list[str]:
     return [re.sub(r"\\(['\"\\%])", r"\1", cell) for cell in cells] if "\\" in line else cells
 
 
-def arff_rows(text: str, blanks: list[str]) -> list[list[str]]:
-    """A row in braces lists only the cells that differ from `blanks`, each after its place."""
+def arff_attributes(text: str) -> list[tuple[str, str, list[str]]]:
+    """Each column's name and type, and its values if the file lists them."""
+    name = r"""'(?:\\.|[^'\\])*'|"[^"]*"|[^\s{,]+"""
+    pattern = rf"(?im)(?:^|\r)[ \t]*@attribute[ \t]+({name})\s*(?:\{{([^\r\n]*)\}}|(\w+))"
+    return [
+        (arff_cells(name)[0], kind.lower(), arff_cells(levels))
+        for name, levels, kind in re.findall(pattern, text)
+    ]
+
+
+def arff_rows(text: str) -> list[list[str]]:
+    """A row in braces lists only the cells that are not 0 or a first value, each with its place."""
+    blanks = [levels[0] if levels else "0" for _, _, levels in arff_attributes(text)]
+    body = re.split(r"(?im)^[ \t]*@data\b.*", text.replace("\r", "\n"), maxsplit=1)[1]
     rows = []
-    for line in re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)[1].split("\n"):
+    for line in body.split("\n"):
         line = re.sub(r",\s*\{[\d.]+\}$", "", line.strip())  # a row's weight
         if line.startswith("{"):
             row, cells = list(blanks), arff_cells(line[1 : line.rindex("}")])

@@ -72,6 +72,9 @@ def _find_separator(sample: str, options: ReadOptions) -> str:
         if options.decimal is None and options.thousands is None:
             _check_not_columns(lines)
         return ";" if re.search(r'(?m)^[^"\n]*,', sample) else ","  # its commas are not separators
+    even = [separator for separator in ";|,\t" if _divides_evenly(sample, separator)]
+    if even in ([";"], ["|"]):  # these hardly occur in every row by chance
+        return even[0]
     scores = {separator: _score(sample, separator) for separator in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     if best in ("\t", WHITESPACE) and scores["\t"] > 0.6 * scores[WHITESPACE]:
@@ -98,6 +101,12 @@ def _check_not_columns(lines: list[str]) -> None:
                 f"under a title. For columns, choose {SEPARATORS[mark]} as the separator. "
                 "For one number, choose its decimal mark or thousands mark."
             )
+
+
+def _divides_evenly(sample: str, separator: str) -> bool:
+    rows = list(islice(_records(sample, separator), SAMPLE_ROWS))
+    widths = {len(row) for row in rows[:-1] or rows if row}  # the sample may end within a row
+    return len(widths) == 1 and widths != {1}
 
 
 def _score(sample: str, separator: str) -> float:

@@ -1,8 +1,8 @@
 """JSON: a list of records, one record a line, or a table as pandas writes it."""
 
+import itertools
 import json
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any
 
 from clustering.errors import InputError
@@ -71,7 +71,8 @@ def json_records(text: str) -> list[dict[str, Any]]:
         if wrapped:
             return max(wrapped, key=len)
         if all(isinstance(inner, list) for inner in value.values()):
-            return [dict(zip(value, row, strict=True)) for row in zip_longest(*value.values())]
+            across = itertools.zip_longest(*value.values())
+            return [dict(zip(value, row, strict=True)) for row in across]
         if not all(isinstance(inner, dict) for inner in value.values()):
             return []
         inner_keys = list(dict.fromkeys(key for inner in value.values() for key in inner))
