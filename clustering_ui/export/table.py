@@ -40,9 +40,11 @@ def labelled_table(subject: Subject) -> pd.DataFrame:
 
     added = added.reindex(table.index)
     if len(clustered) < len(table):
-        unread = subject.table.left_out if subject.table else {}
-        reasons = [_REASONS.get(unread.get(row, ""), "missing values") for row in table.index]
-        added["left_out"] = np.where(table.index.isin(clustered), "", reasons)
+        reasons = pd.Series("missing values", table.index).mask(table.index.isin(clustered), "")
+        reasons[read[list(data.dataset.left_out)]] = "by choice"
+        if subject.table:
+            reasons.update(pd.Series(subject.table.left_out, dtype=object).map(_REASONS))
+        added["left_out"] = reasons
     return pd.concat([table, added.rename(columns=lambda name: unused(name, table))], axis=1)
 
 

@@ -101,7 +101,8 @@ class Cells:
         unmarked = sizes[mask(pc.equal(marks, "").fill_null(False))]
         if self.units == ["%"] and unmarked.max() <= 1:
             return odd
-        return odd & ((sizes < sizes[usual].min() / 2) | (sizes > sizes[usual].max() * 2))
+        low, high = sizes[usual].min() / 2, sizes[usual].max() * 2
+        return np.asarray(odd & ((sizes < low) | (sizes > high)))
 
     @cached_property
     def mostly_numbers(self) -> bool:

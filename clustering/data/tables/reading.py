@@ -41,7 +41,7 @@ def read_table(data: bytes, filename: str, *, options: ReadOptions | None = None
 def _read(grid: Grid) -> Table:
     layout = find_layout(grid)
     named = _name_columns(layout.columns)
-    values, rows, set_aside, row_notes = _read_data_rows(grid, named, layout.rows)
+    values, rows, left_out, row_notes = _read_data_rows(grid, named, layout.rows)
     frame, columns = values.frame, values.columns.values()
     check_shape(*frame.shape)
     notes = [*grid.notes, *layout.notes, *row_notes, *describe_values(values, grid.options)]
@@ -66,7 +66,7 @@ def _read(grid: Grid) -> Table:
     ]
 
     marks = (column.thousands for column in columns if column.decimal == values.decimal)
-    left_out = set_aside | dict.fromkeys(layout.remarks.tolist(), "remark")
+    left_out.update((row, "remark") for row in layout.remarks.tolist())
     return Table(
         frame=frame,
         roles=roles,

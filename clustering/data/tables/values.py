@@ -50,7 +50,7 @@ def _cells(grid: Grid, run: list[Column], rows: Rows) -> Cells:
         text = pa.concat_arrays([_text(grid, each, rows) for each in run])
     stored = np.zeros(len(text), bool)
     if grid.stored is not None:
-        stored = grid.stored[np.ix_([each.position for each in run], rows)].ravel()
+        stored = grid.stored[[each.position for each in run]][:, rows].ravel()
     codes = grid.options.missing + column.declared.missing
     return Cells(column, text, plain_numbers(text), stored, np.tile(rows, len(run)), codes)
 
@@ -78,7 +78,7 @@ def _split(run: list[Column], cells: Cells, decimal: str) -> Iterator[tuple[Any,
     values, read = cells.read_numbers(decimal)
     block = values.reshape(len(run), -1)
     whole = (block == np.rint(block)).all(axis=1) & (np.abs(block).max(axis=1) < 2**53)
-    gaps = np.isnan(block).any(axis=1)
+    gaps = np.isnan(block).sum(axis=1)
     for column, numbers, is_whole, has_gaps in zip(run, block, whole, gaps, strict=True):
         how = replace(read, name=column.name, position=column.position, declared=column.declared)
         numbers = numbers.astype(np.int64 if is_whole else np.float64)

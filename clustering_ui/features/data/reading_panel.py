@@ -59,7 +59,11 @@ def reading(file: File, table: Table | None, sheets: tuple[str, ...]) -> None:
         return
     used = file.options if table is None else table.options
     # It opens for a failed read, and stays open while the user goes on correcting that file.
-    by_button = {"missing": (), "pivot": None, **dict.fromkeys(OPTIONS.values(), True)}
+    by_button: dict[str, Any] = {
+        "missing": (),
+        "pivot": None,
+        **dict.fromkeys(OPTIONS.values(), True),
+    }
     picked = replace(file.options, **by_button) != replace(ReadOptions(), **by_button)
     with st.expander(
         "Correct how the file is read", table is None or picked, key=f"reading-{inbox().n_files}"

@@ -217,3 +217,23 @@ def test_lab_is_converted():
     colors = np.array([[[200, 60, 50], [110, 130, 180], [128, 128, 128]]], np.uint8)
     file = saved(Image.fromarray(colors).convert("LAB"), "TIFF")
     assert read_image(file).astype(int) == pytest.approx(colors.astype(int), abs=3)
+
+
+def test_an_iphones_heic():
+    pixels = read_image((CASES / "real-tables" / "photo.heic").read_bytes())
+    assert pixels.shape == (64, 96, 3)
+    assert pixels[32, [16, 48, 80]].argmax(axis=1).tolist() == [0, 1, 2]
+
+
+def test_avif_keeps_its_colours_and_its_turn():
+    picture, file, exif = Image.new("RGB", (40, 20), (200, 30, 60)), io.BytesIO(), Image.Exif()
+    exif[0x0112] = 6
+    picture.save(file, "AVIF", quality=100, exif=exif)
+    pixels = read_image(file.getvalue())
+    assert pixels.shape == (40, 20, 3)
+    np.testing.assert_allclose(pixels[10, 10], (200, 30, 60), atol=3)
+
+
+def test_a_heic_that_is_cut_off():
+    with pytest.raises(InputError, match="damaged"):
+        read_image((CASES / "real-tables" / "photo.heic").read_bytes()[:-60])

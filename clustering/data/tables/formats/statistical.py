@@ -92,5 +92,5 @@ def _declared(about: Any, name: str, values: set[Any]) -> Declared:
     # After a jump in the codes come answers such as "Don't know", which are not on the scale.
     unbroken = not isinstance(usual[-1], str) and usual[-1] - usual[0] == len(usual) - 1
     words = {as_text(code): labels[code].strip() or as_text(code) for code in usual}
-    kind = "scale" if ordered and unbroken else None
-    return replace(declared, kind=kind, labels=words, order=tuple(dict.fromkeys(words.values())))
+    declared = replace(declared, labels=words, order=tuple(dict.fromkeys(words.values())))
+    return replace(declared, kind="scale") if ordered and unbroken else declared

@@ -128,7 +128,7 @@ def _find_sheet(book: CalamineWorkbook, names: list[str]) -> str:
         sizes[name] = (numbers + sum(map(len, wide)) + bool(rows)) * max(
             sheet.height / GLANCE_ROWS, 1
         )
-        headers[name] = set(max(wide[:5], key=len, default=[]))
+        headers[name] = max(map(set[str], wide[:5]), key=len, default=set[str]())
         first_columns[name] = {cell for row in wide[1:] for cell in row[:2]}
     # A codebook lists the names of another sheet's columns, and may be the larger of the two.
     for name, other in permutations(names[:MOST_COMPARED], 2):

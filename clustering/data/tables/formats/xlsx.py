@@ -40,12 +40,14 @@ def number_formats(archive: ZipFile, sheet: str) -> dict[int, dict[int, str]]:
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    own = {f.get("numFmtId"): f.get("formatCode") for f in styles.iterfind("{*}numFmts/{*}numFmt")}
+    own = {
+        f.get("numFmtId", ""): f.get("formatCode") for f in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
     codes = {**BUILT_IN_FORMATS, **own}
     by_style = {
         str(style).encode(): code
         for style, look in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
-        if (code := codes.get(look.get("numFmtId"))) and code not in ("General", "@")
+        if (code := codes.get(look.get("numFmtId", ""))) and code not in ("General", "@")
     }
     formats: dict[bytes, dict[int, str]] = defaultdict(dict)
     cell = rb'<(?:\w+:)?c\s(?=[^>]*\bs="(\d+)")[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>'
