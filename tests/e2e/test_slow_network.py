@@ -86,7 +86,8 @@ def test_a_dragged_cut_gives_way_to_a_later_count_and_a_tick_to_another_tree(lab
     lab.part("merge-table").locator("canvas").first.click(position={"x": 15, "y": 52}, force=True)
     selected = lab.page.get_by_text("2 points selected")
     expect(selected).to_be_visible()
-    lab.choose("linkage", "Single linkage")
+    lab.part("data-bar").scroll_into_view_if_needed()
+    lab.settle().choose("linkage", "Single linkage")
     expect(selected).to_have_count(0)
 
 
