@@ -23,13 +23,13 @@ from clustering.validation import as_points
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """`recipe` names these data for a cache; nothing here looks into it.
+    """`key` names these data for a cache; nothing here looks into it.
 
     `metric` is the distance in force. `opening` holds the settings that suit the data under it:
     those that were `given` with the data, and the methods' suggestions for the rest.
     """
 
-    recipe: Hashable
+    key: Hashable
     title: str
     dataset: Dataset
     prepared: Prepared
@@ -44,7 +44,7 @@ class Data:
     @classmethod
     def of(
         cls,
-        recipe: Hashable,
+        key: Hashable,
         title: str,
         dataset: Dataset,
         scaling: str,
@@ -58,16 +58,16 @@ class Data:
         metric, view = space.metric.name, _view(prepared)
         projection = "pca" if len(prepared.features) > 2 else "pair"
         opening = {"space": metric, "projection": projection, **_opening(given, space)}
-        return cls(recipe, title, dataset, prepared, metric, view, given, opening, {metric: space})
+        return cls(key, title, dataset, prepared, metric, view, given, opening, {metric: space})
 
-    def under(self, metric: str, recipe: Hashable) -> "Data":
+    def under(self, metric: str, key: Hashable) -> "Data":
         """The same rows under another metric, with the settings that suit it."""
         if metric == self.metric:
             return self
         if metric not in self._under:
             own = {slug: self.opening[slug] for slug in ("space", "projection")}
             opening = own | _opening(self.unitless, self.space(metric))
-            self._under[metric] = replace(self, recipe=recipe, metric=metric, opening=opening)
+            self._under[metric] = replace(self, key=key, metric=metric, opening=opening)
         return self._under[metric]
 
     @property
@@ -134,7 +134,7 @@ class Data:
         return f"point {name or self.prepared.rows[row] + 1}"
 
     def only(self, rows: Integers) -> "Data":
-        """Some rows, for drawing. They keep the recipe, so must not reach a cached function."""
+        """Some rows, for drawing. They keep the key, so must not reach a cached function."""
         prepared = replace(
             self.prepared,
             values=self.values[rows],

@@ -234,4 +234,4 @@ def axes(data: Data) -> dict[str, Any]:
         y_axis = {"visible": False, "range": [-2.2, 2.2], "fixedrange": True}
     else:
         y_axis["scaleanchor"] = "x"
-    return {"xaxis": x_axis, "yaxis": y_axis, "uirevision": str(hash(data.recipe))}
+    return {"xaxis": x_axis, "yaxis": y_axis, "uirevision": str(hash(data.key))}

@@ -96,7 +96,7 @@ def _mark_settings(step: Step, query: Mapping[str, str]) -> Outcome:
     fixed = opening.hidden - {"classes"}
     try:
         if settings["data"] == UPLOAD or (
-            "data" in fixed and settings.data.recipe != opening.data.recipe
+            "data" in fixed and settings.data.key != opening.data.key
         ):
             return Outcome(False, "These are not this task's data. Press Reset the page.")
         if changed := sorted(slug for slug in fixed if settings[slug] != opening[slug]):

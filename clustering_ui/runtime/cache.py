@@ -1,16 +1,14 @@
-"""One cache for the process, keyed by recipe and bounded in bytes.
+"""One cache for the process, keyed by call and bounded in bytes.
 
 Streamlit's own caches key large arrays on a sample of their cells, and so can return wrong hits.
 """
 
 import functools
 import gc
-import re
 import sys
 import threading
-import uuid
 import weakref
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple, ParamSpec, TypeVar
@@ -18,9 +16,10 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 import numpy as np
 from cachetools import Cache, LRUCache
 
+from clustering_ui.runtime.keys import Call, Owner
+
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
-Key = tuple[Hashable, ...]
 
 CACHE_BYTES = 200 * 2**20
 ENTRY_OVERHEAD = 1000
@@ -56,29 +55,22 @@ def _measure(value: Any) -> tuple[int, Iterable[object]]:
 
 
 class Entry(NamedTuple):
-    """`owners` are the private recipes that the value was built on."""
+    """`owners` are those of the uploads that the value was built on."""
 
     value: Any
     size: int
-    owners: frozenset[str]
+    owners: frozenset[Owner]
 
 
-_entries: LRUCache[Key, Entry] = LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry.size)
-_under_way: dict[Key, Future[Any]] = {}
+_entries: LRUCache[Call, Entry] = LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry.size)
+_under_way: dict[Call, Future[Any]] = {}
 _lock = threading.Lock()
-_present: set[str] = set()
-_departed: list[str] = []
+_departed: list[Owner] = []
 
 
-def key_for(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Key:
-    """Large arguments stand for themselves by their `recipe`; the rest must be hashable."""
-    parts = (getattr(argument, "recipe", argument) for argument in arguments)
-    return (function.__module__, function.__qualname__, *parts)
-
-
-def peek(key: Key) -> Entry | None:
+def peek(call: Call) -> Entry | None:
     with _lock:
-        return _entries.get(key)
+        return _entries.get(call)
 
 
 def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
@@ -88,18 +80,18 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     def wrapper(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
         if keywords:
             raise TypeError("Cached functions take positional arguments only.")
-        key = key_for(function, arguments)
+        call = Call.of(function, arguments)
         forget_departed()
         with _lock:
-            if entry := _entries.get(key):
+            if entry := _entries.get(call):
                 return entry.value  # type: ignore[no-any-return]
             mine: Future[Value] = Future()
-            pending: Future[Value] = _under_way.setdefault(key, mine)
+            pending: Future[Value] = _under_way.setdefault(call, mine)
         if pending is not mine:
             return pending.result()
         try:
             value = function(*arguments, **keywords)
-            _keep(key, value)
+            _keep(call, value)
             mine.set_result(value)
             return value
         except BaseException as error:
@@ -107,36 +99,33 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
             raise
         finally:
             with _lock:
-                del _under_way[key]
+                del _under_way[call]
 
     return wrapper
 
 
-def _keep(key: Key, value: object) -> None:
-    named = repr(key)
-    owners = frozenset(re.findall(r"private:[0-9a-f]{32}", named))
-    entry = Entry(value, size_of(value) + len(named) + ENTRY_OVERHEAD, owners)
+def _keep(call: Call, value: object) -> None:
+    entry = Entry(value, size_of((call, value)) + ENTRY_OVERHEAD, call.owners)
     with _lock:
         # A job can outlast the tab that asked for it.
-        if entry.size <= CACHE_BYTES and owners <= _present:
-            _entries[key] = entry
+        if entry.size <= CACHE_BYTES and all(owner.present for owner in entry.owners):
+            _entries[call] = entry
 
 
-def private_recipe(owner: object) -> str:
-    """An unguessable recipe for a user's own data. Results built on it go when `owner` does."""
-    token = f"private:{uuid.uuid4().hex}"
-    _present.add(token)
+def owner_of(upload: object) -> Owner:
+    """The owner for the keys of a user's own data. Results built on them go when `upload` does."""
+    owner = Owner()
     # A finalizer can fire while the lock is held, so it only leaves a note.
-    weakref.finalize(owner, _departed.append, token)
-    return token
+    weakref.finalize(upload, _departed.append, owner)
+    return owner
 
 
 def forget_departed() -> None:
-    """Drop the results of private data whose owner has gone."""
+    """Drop the results of uploads that have gone."""
     with _lock:
         while _departed:
-            token = _departed.pop()
-            _present.remove(token)
+            owner = _departed.pop()
+            owner.present = False
             # Cache's own lookup, since LRUCache's would count as a use of every entry.
-            for key in [k for k in _entries if token in Cache.__getitem__(_entries, k).owners]:
-                del _entries[key]
+            for call in [c for c in _entries if owner in Cache.__getitem__(_entries, c).owners]:
+                del _entries[call]

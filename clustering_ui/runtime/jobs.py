@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from clustering_ui.runtime import cache
+from clustering_ui.runtime.keys import Call
 
 # For each pool: enough for a class that opens the busiest page all at once.
 MOST_JOBS = 256
@@ -54,10 +55,9 @@ _HEAVY_EXTRAS = Pool("heavy-extras", 1, _yield_to_sliders)
 _LARGE = Pool("large", 1, _yield_to_sliders)
 
 
-def _pool_for(data: object, slow: bool) -> Pool:
-    n_cells = getattr(getattr(data, "values", None), "size", 0)
-    if n_cells > HEAVY_CELLS:
-        return _HEAVY_EXTRAS if slow else _LARGE if n_cells > LARGE_CELLS else _HEAVY
+def _pool_for(call: Call, slow: bool) -> Pool:
+    if call.cost > HEAVY_CELLS:
+        return _HEAVY_EXTRAS if slow else _LARGE if call.cost > LARGE_CELLS else _HEAVY
     return _SLOW if slow else _QUICK
 
 
@@ -66,7 +66,7 @@ class Slot:
     """One place on one tab's page. It runs a job at a time, and remembers its latest result."""
 
     subject: object = None
-    key: cache.Key | None = None
+    call: Call | None = None
     future: Future[Any] | None = None
     latest: Any = None
 
@@ -78,7 +78,7 @@ class Slot:
     @property
     def turned_away(self) -> bool:
         """Whether the queue was full when it last asked. Asking again tries again."""
-        return self.key is not None and self.future is None
+        return self.call is not None and self.future is None
 
     def request(
         self, function: Callable[..., Any], arguments: tuple[Any, ...], patience: float, slow: bool
@@ -88,28 +88,28 @@ class Slot:
         A superseded job is dropped if it has not started. One that has started is shown when it
         ends, so that pictures follow a drag however slow they are, and no backlog builds.
         """
-        key = cache.key_for(function, arguments)
-        if key[:3] != self.subject:
+        call = Call.of(function, arguments)
+        if call.subject != self.subject:
             # Results for other data must never appear under the new data's name.
             if self.future:
                 self.future.cancel()
-            self.subject, self.key, self.future, self.latest = key[:3], None, None, None
-        if entry := cache.peek(key):
+            self.subject, self.call, self.future, self.latest = call.subject, None, None, None
+        if entry := cache.peek(call):
             self.latest = entry.value
             if not self.future or self.future.done() or self.future.cancel():
-                self.key = self.future = None
+                self.call = self.future = None
             return True
 
         future = self.future
-        if future and key != self.key:
+        if future and call != self.call:
             if not (future.cancel() or future.done()):
                 return False
             if not future.cancelled() and future.exception() is None:
                 self.latest = future.result()
             future = None
         if future is None:
-            future = _pool_for(arguments[0], slow).submit(function, *arguments)
-            self.key, self.future = key, future
+            future = _pool_for(call, slow).submit(function, *arguments)
+            self.call, self.future = call, future
             if future is None:
                 return False
             wait([future], patience)

@@ -10,7 +10,7 @@ from clustering_ui.session.address import read_address
 from clustering_ui.session.tab import current_tab
 from clustering_ui.shell.share_dialog import share_button, share_dialog, show_prompt
 from clustering_ui.text import for_markdown
-from clustering_ui.widgets.panel import errors_shown, scope
+from clustering_ui.widgets.panel import scope
 
 # Streamlit would fetch one of its own icons from another site.
 _ICON = (
@@ -51,6 +51,5 @@ def show(site: Path) -> None:
             for notice in tab.notices:
                 st.info(for_markdown(notice), icon=":material/info:")
         pin_task(page.path)
-        with errors_shown():
-            script.run()
-        share_dialog(page.path)
+        script.run()
+    share_dialog(page.path)

@@ -16,6 +16,7 @@ from clustering_ui.settings.table import PARAMETERS
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.binding import bound, keyed
 from clustering_ui.widgets.mount import mount
+from clustering_ui.widgets.panel import scope
 
 # Past this version a code has over 100 modules a side, too fine to scan across a room.
 DENSE_QR_VERSION = 20
@@ -51,6 +52,11 @@ def _set_open(is_open: bool = False) -> None:
 
 @st.dialog("Share this page", width="large", on_dismiss=_set_open)
 def _dialog(page_path: str) -> None:
+    with scope("share"):
+        _contents(page_path)
+
+
+def _contents(page_path: str) -> None:
     tab = current_tab()
     code, words = st.columns(2, gap="medium")
     with words:

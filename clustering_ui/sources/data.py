@@ -3,6 +3,7 @@
 from clustering.data.catalogue import CATALOGUE, Recipe, load_dataset
 from clustering.prepared_data import Data
 from clustering_ui.runtime.cache import cached
+from clustering_ui.runtime.keys import Key
 
 
 @cached
@@ -12,7 +13,13 @@ def built_in(slug: str, n: int | None, noise: float | None, seed: int | None) ->
         opening.pop("eps", None)
         opening.pop("min_samples", None)
     dataset = load_dataset(slug, n=n, noise=noise, seed=seed)
-    return Data.of((slug, n, noise, seed), entry.title, dataset, entry.scaling, opening)
+    return Data.of(
+        Key((slug, n, noise, seed), dataset.frame.size),
+        entry.title,
+        dataset,
+        entry.scaling,
+        opening,
+    )
 
 
 def prepared_as(data: Data, scaling: str, missing: str) -> Data:
@@ -28,9 +35,9 @@ def prepared_as(data: Data, scaling: str, missing: str) -> Data:
 
 @cached
 def _prepared_again(data: Data, scaling: str, missing: str) -> Data:
-    recipe = (data.recipe, scaling, missing)
-    return Data.of(recipe, data.title, data.dataset, scaling, data.unitless, missing)
+    key = (data.key, scaling, missing)
+    return Data.of(key, data.title, data.dataset, scaling, data.unitless, missing)
 
 
 def in_space(data: Data, metric: str) -> Data:
-    return data.under(metric, (data.recipe, metric))
+    return data.under(metric, (data.key, metric))

@@ -14,6 +14,7 @@ from clustering.data.dataset import Dataset
 from clustering.prepared_data import Data
 from clustering.sampling import sample_rows
 from clustering_ui.runtime.cache import cached
+from clustering_ui.runtime.keys import Key
 from clustering_ui.text import rounded
 
 MOST_POINTS = 1500
@@ -86,4 +87,4 @@ def drawn_data(drawing: Drawing) -> Data:
     dataset = Dataset.of(pd.DataFrame(points, columns=["x", "y"]))
     # A fixed eps, about a brush's width, keeps the slider still while points are added.
     opening = {"eps": rounded(drawing.size / 25, 1), "min_samples": min(4, len(points))}
-    return Data.of(drawing, "Your drawing", dataset, "none", opening)
+    return Data.of(Key(drawing, points.size), "Your drawing", dataset, "none", opening)

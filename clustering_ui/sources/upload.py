@@ -10,7 +10,8 @@ from clustering.data.dataset import as_dataset
 from clustering.data.tables import OpenFile, ReadOptions, Role, Table, open_file, read_table
 from clustering.errors import InputError
 from clustering.prepared_data import Data
-from clustering_ui.runtime.cache import private_recipe
+from clustering_ui.runtime.cache import owner_of
+from clustering_ui.runtime.keys import Key
 
 START_BYTES = 8_000
 
@@ -68,7 +69,7 @@ class Upload:
 
     def __init__(self, filename: str, table: Table, file: File | None = None) -> None:
         self.filename, self.table, self.file = filename, table, file
-        self._token = private_recipe(self)
+        self._key = Key("table", len(table.frame) * len(table.features), owner_of(self))
         self._lock = threading.Lock()
         self._latest: Data | None = None
 
@@ -78,10 +79,10 @@ class Upload:
         return self._latest or self.prepared_as("auto", "auto")
 
     def prepared_as(self, scaling: str, missing: str) -> Data:
-        recipe, table = (self._token, scaling, missing), self.table
+        key, table = (self._key, scaling, missing), self.table
         # An interrupted rerun goes on beside the next, which must not start the work again.
         with self._lock:
-            if self._latest is None or self._latest.recipe != recipe:
+            if self._latest is None or self._latest.key != key:
                 dataset = as_dataset(table)
-                self._latest = Data.of(recipe, self.filename, dataset, scaling, {}, missing)
+                self._latest = Data.of(key, self.filename, dataset, scaling, {}, missing)
             return self._latest

@@ -18,6 +18,7 @@ from clustering.run import Run
 from clustering.units import BLOCK_CELLS, rounding_step
 from clustering_ui.methods import fits
 from clustering_ui.runtime import cache, jobs
+from clustering_ui.runtime.keys import Call, Key
 from clustering_ui.sources.drawing import Drawing, drawn_data
 from tests.faults.files import normal, picture
 
@@ -40,16 +41,16 @@ def test_a_size_is_what_is_kept_alive(holder):
 
 def test_a_job_that_outlasts_its_tab_leaves_nothing_behind():
     owners = [threading.Event()]
-    recipe = cache.private_recipe(owners[0])
+    key = Key("table", 1, cache.owner_of(owners[0]))
 
     @cache.cached
-    def outlast(recipe):
+    def outlast(key):
         owners.clear()
         gc.collect()
         cache.forget_departed()
 
-    outlast(recipe)
-    assert cache.peek(cache.key_for(outlast, (recipe,))) is None
+    outlast(key)
+    assert cache.peek(Call.of(outlast, (key,))) is None
 
 
 def test_a_full_queue_turns_jobs_away_until_a_tab_leaves(monkeypatch):

@@ -41,7 +41,7 @@ def picture_panel() -> None:
     view = views.View(kind, pair)
 
     def lasso(gesture: Gesture) -> None:
-        picked.sought, picked.data_key, picked.lassoed = "", data.recipe, gesture.get("rows", [])
+        picked.sought, picked.data_key, picked.lassoed = "", data.key, gesture.get("rows", [])
 
     sought, with_classes = picked.sought.strip(), bool(tab.settings["classes"])
     # Each kind has its own slot, so that no picture stands under another's name.
@@ -89,5 +89,5 @@ def _feature_pair(data: Data) -> tuple[int, int]:
 
 
 def _lassoed(data: Data, picked: PickedRows) -> Integers:
-    rows = picked.lassoed if picked.data_key == data.recipe else []
+    rows = picked.lassoed if picked.data_key == data.key else []
     return np.array(sorted({row for row in rows if row in range(data.n_rows)}), np.int64)

@@ -61,7 +61,7 @@ def scatter(data: Data, view: View, with_classes: bool, sought: str) -> Figure:
     if sought:
         found = xy[np.isin(rows, rows_matching(data, sought))]
         figure = figure.adding(cloud.rings_at(found, "Found", 8, width=2))
-    layout["uirevision"] = str(hash((data.recipe, view)))
+    layout["uirevision"] = str(hash((data.key, view)))
     return figure.but(layout=layout, title=title, caption=caption)
 
 

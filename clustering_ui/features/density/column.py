@@ -21,7 +21,7 @@ FAR_WIDTHS = 3
 class Column:
     """A column in its own units. `values[i]` is from row `rows[i]`; empty cells are left out."""
 
-    recipe: Hashable
+    key: Hashable
     name: str
     values: Floats
     rows: Integers
@@ -66,7 +66,7 @@ def column_of(data: Data, place: int) -> Column:
     rows = np.flatnonzero(~np.isnan(cells))
     values = as_values(cells[rows], name)
     missing, spread = len(cells) - len(rows), float(values.std())
-    return Column((data.recipe, place), name, values, rows, missing, silverman(values), spread)
+    return Column((data.key, place), name, values, rows, missing, silverman(values), spread)
 
 
 def suggested_bins(column: Column) -> int:

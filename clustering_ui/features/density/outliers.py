@@ -67,7 +67,7 @@ def _planted(column: Column, planting: Planting) -> Planted:
 def _refit(column: Column, planting: Planting, fit: MixtureRun) -> Mixture:
     if planting.n_rows:
         values = _planted(column, planting).values
-        column = replace(column, recipe=(column.recipe, planting), values=values)
+        column = replace(column, key=(column.key, planting), values=values)
     return mixture_of(column, fit)
 
 

@@ -68,7 +68,7 @@ class Margin(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    recipe: Hashable
+    key: Hashable
     values: Floats
     rows: Margin
     columns: Margin
@@ -129,8 +129,8 @@ def cells_of(data: Data, scaling: str, transposed: bool) -> Cells:
     ]
     if transposed:
         values, margins = values.T, margins[::-1]
-    recipe = (data.recipe, scaling, transposed)
-    return Cells(recipe, values, margins[0], margins[1], tuple(notes))
+    key = (data.key, scaling, transposed)
+    return Cells(key, values, margins[0], margins[1], tuple(notes))
 
 
 def _row_names(data: Data, rows: Integers) -> list[str]:
@@ -201,7 +201,7 @@ def _cell_plot(
         picture = picture.but(notes=(*picture.notes, "Point at a cell for its names."))
     if isinstance(column_tree, Hierarchy) and len(across) > 1:
         picture = figures.with_column_tree(picture, lay_out(column_tree, MOST_LEAVES))
-    zoom_holds_for = str(hash((cells.recipe, arrangement, start, stop)))
+    zoom_holds_for = str(hash((cells.key, arrangement, start, stop)))
     return picture.but(layout=picture.layout | {"uirevision": zoom_holds_for})
 
 

@@ -25,7 +25,7 @@ class Selection:
 
 
 def _tree_key(settings: Settings) -> Hashable:
-    return settings.data.recipe, settings.run("hierarchical", n_clusters=1)
+    return settings.data.key, settings.run("hierarchical", n_clusters=1)
 
 
 def selection() -> Selection:

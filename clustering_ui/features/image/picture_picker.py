@@ -61,8 +61,8 @@ def _take(file: File) -> None:
 
 def describe(picture: Picture) -> str:
     """Markdown: the photograph's credit, or the file's name and what was assumed in reading it."""
-    if picture.recipe in PHOTOS:
-        name = PHOTOS[str(picture.recipe)].photographer
+    if picture.key.name in PHOTOS:
+        name = PHOTOS[str(picture.key.name)].photographer
         return (
             f"Photograph by [{name}](https://www.flickr.com/photos/{name}/), "
             "[CC BY 2.0](https://creativecommons.org/licenses/by/2.0/)."

@@ -1,7 +1,6 @@
 """The picture whose colours are reduced: a built-in photograph or a user's own file."""
 
 import math
-from collections.abc import Hashable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +10,8 @@ import numpy as np
 
 from clustering.images.colors import ColorTable
 from clustering.images.reading import decode_image
-from clustering_ui.runtime.cache import cached, private_recipe
+from clustering_ui.runtime.cache import cached, owner_of
+from clustering_ui.runtime.keys import Key
 
 # Larger pictures are shown, and repainted during a drag, at about this size.
 PREVIEW_PIXELS = 300_000
@@ -29,18 +29,21 @@ PHOTOS = {"china": Photo("china.jpg", "danielbuechele"), "flower": Photo("flower
 class Picture:
     """Palettes are chosen from `full`, so the preview and the download have the same colours."""
 
-    recipe: Hashable
+    key: Key
     title: str
     notes: tuple[str, ...]
     full: ColorTable
     preview: ColorTable
 
     @classmethod
-    def read(cls, title: str, data: bytes, recipe: str | None = None) -> "Picture":
-        """Without a `recipe` it is private: its results go when the picture does."""
+    def read(cls, title: str, data: bytes, slug: str | None = None) -> "Picture":
+        """Without a photograph's `slug` it is private: its results go when the picture does."""
         decoded = decode_image(data)
         full = ColorTable.of(decoded.pixels)
-        return cls(recipe or private_recipe(full), title, decoded.notes, full, _preview(full))
+        # A palette is fitted to the distinct colours. Repainting a pixel is far less work.
+        cost = len(full.colors) + math.prod(full.pixels.shape[:2]) // 10
+        key = Key(slug, cost, None if slug else owner_of(full))
+        return cls(key, title, decoded.notes, full, _preview(full))
 
     @property
     def size(self) -> tuple[int, int]:

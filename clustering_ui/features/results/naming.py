@@ -24,7 +24,7 @@ class TypedNames:
 
 def _typed(run: Run) -> dict[int, str]:
     tab = current_tab()
-    return tab.kept(TypedNames).by_run[tab.settings.data.recipe, run]
+    return tab.kept(TypedNames).by_run[tab.settings.data.key, run]
 
 
 def names_for(run: Run) -> Names:

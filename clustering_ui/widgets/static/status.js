@@ -4,7 +4,7 @@ import { add, setText } from "./dom.js";
 import { busy, heard } from "./gestures.js";
 import "./history.js";
 import { onReconnect } from "./reconnect.js";
-import { refreshWith } from "./waiting.js";
+import { registerPanel } from "./waiting.js";
 
 const FIRST_POLL_MS = 40;
 const SLOWEST_POLL_MS = 600;
@@ -17,10 +17,8 @@ export default class Status {
     this.send = send;
     this.note = add(host, "span", { role: "status", textContent: WORKING });
     // Only this poll runs the whole page; a panel's would name a fragment that is gone.
-    if (host.closest(".st-key-status-page")) {
-      this.watcher = onReconnect(() => send.poll());
-      refreshWith(send);
-    }
+    if (host.closest(".st-key-status-page")) this.watcher = onReconnect(() => send.poll());
+    registerPanel(host.closest("[data-testid=stVerticalBlock]"), send);
   }
 
   update({ waiting, busy: turnedAway, heard: id }) {

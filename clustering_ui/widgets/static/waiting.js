@@ -10,10 +10,12 @@ const ASK_SERVER = ".stButton button, .stFormSubmitButton button, [data-testid=s
 
 let mayHaveChanged = false;
 let replaying = false;
-let refresh;
+const panels = new WeakMap();
 
-/** `send` is the page's own: the server answers it by drawing the whole page again. */
-export const refreshWith = (send) => (refresh = () => send({ type: "refresh" }));
+/** The server answers what a panel's `send` sends by drawing that panel again. */
+export const registerPanel = (element, send) => panels.set(element, send);
+
+const panelOf = (element) => element && (panels.get(element) ?? panelOf(element.parentElement));
 
 for (const name of ["pointerdown", "keydown", "input"]) {
   addEventListener(name, ({ target }) => {
@@ -35,7 +37,7 @@ async function hold(event, replay, { redraw }) {
   await nextTurn();
   if (redraw) {
     mayHaveChanged = false;
-    refresh();
+    panelOf(event.target)?.({ type: "refresh" });
   }
   while (busy()) await answered();
   await nextTurn();
@@ -46,7 +48,7 @@ async function hold(event, replay, { redraw }) {
 
 addEventListener("click", (event) => {
   const action = event.target.closest?.(`${DRAWN_AHEAD}, ${ASK_SERVER}`);
-  if (!action || !refresh || replaying || event.ctrlKey || event.metaKey) return;
+  if (!action || replaying || event.ctrlKey || event.metaKey) return;
   const redraw = mayHaveChanged && action.matches(DRAWN_AHEAD);
   if (redraw || busy()) hold(event, () => action.click(), { redraw });
 }, { capture: true });

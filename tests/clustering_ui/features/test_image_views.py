@@ -15,6 +15,7 @@ from clustering_ui.features.image.figures import ERROR_COLORS, hex_codes
 from clustering_ui.features.image.picture_picker import describe
 from clustering_ui.features.image.pictures import PREVIEW_PIXELS, Picture, photo
 from clustering_ui.runtime import cache
+from clustering_ui.runtime.keys import Call
 from tests.figure_checks import plotted
 from tests.known import CASES
 
@@ -112,9 +113,9 @@ def test_a_pixel_that_the_preview_misses_is_still_exported():
 def test_an_upload_is_private_and_its_results_go_with_it():
     pixels = np.arange(48, dtype=np.uint8).reshape(4, 4, 3)
     picture = uploaded(pixels)
-    assert picture.recipe != uploaded(pixels).recipe
+    assert picture.key != uploaded(pixels).key
     views.reduced_view(picture, SIXTEEN)
-    key = cache.key_for(views.reduced_view, (picture, SIXTEEN))
+    key = Call.of(views.reduced_view, (picture, SIXTEEN))
     assert cache.peek(key)
     del picture
     gc.collect()

@@ -1,13 +1,17 @@
 import gc
+import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from clustering import InputError
+from clustering_ui.features.image.pictures import Picture, photo
 from clustering_ui.runtime import cache
-from clustering_ui.runtime.jobs import Slot
+from clustering_ui.runtime.jobs import HEAVY_CELLS, Slot
+from clustering_ui.runtime.keys import Call, Key
 
 
 @pytest.fixture
@@ -52,10 +56,22 @@ def test_a_result_is_never_shown_for_other_data(gated):
     assert slot.latest is None
 
 
-def test_slow_jobs_leave_the_quick_pool_free(gated):
-    for value in range(20):
-        Slot().request(gated, ("data", value), 0, True)
-    assert Slot().request(cache.cached(lambda data: 1), ("quick",), 30, False)
+@pytest.mark.parametrize(
+    ("key", "slow"),
+    [("data", True), (Key("table", 10**6), False), ((Key("photograph", 10**7), "derived"), False)],
+)
+def test_slow_and_costly_jobs_leave_the_quick_pool_free(gated, key, slow):
+    # A slot that is dropped cancels its job, so these are kept.
+    slots = [Slot() for _ in range(20)]
+    for value, slot in enumerate(slots):
+        slot.request(gated, (key, value), 0, slow)
+    assert Slot().request(cache.cached(lambda data: 1), (gated.__qualname__,), 5, False)
+
+
+def test_a_large_photograph_is_costly_and_a_built_in_one_is_not():
+    file = io.BytesIO()
+    Image.new("RGB", (2000, 1500)).save(file, "PNG")
+    assert photo("china").key.cost < HEAVY_CELLS < Picture.read("a.png", file.getvalue()).key.cost
 
 
 def test_an_error_reaches_the_panel_and_the_slot_recovers():
@@ -84,15 +100,15 @@ def test_the_cache_is_bounded_in_bytes():
     large = cache.cached(lambda n: np.empty(cache.CACHE_BYTES // 3, np.uint8))
     for n in range(4):
         large(n)
-    assert [cache.peek(cache.key_for(large, (n,))) is not None for n in (0, 3)] == [False, True]
+    assert [cache.peek(Call.of(large, (n,))) is not None for n in (0, 3)] == [False, True]
 
 
 def test_private_results_go_with_their_owner():
     owner = threading.Event()
-    recipe, shout = cache.private_recipe(owner), cache.cached(lambda text: text.upper())
-    shout(recipe)
-    assert cache.peek(cache.key_for(shout, (recipe,)))
+    key, shout = Key("table", 1, cache.owner_of(owner)), cache.cached(lambda key: str(key).upper())
+    shout(key)
+    assert cache.peek(Call.of(shout, (key,)))
     del owner
     gc.collect()
     shout("anything else")
-    assert cache.peek(cache.key_for(shout, (recipe,))) is None
+    assert cache.peek(Call.of(shout, (key,))) is None

@@ -14,6 +14,7 @@ from scipy.spatial.distance import squareform
 from clustering_ui.methods import fits
 from clustering_ui.methods.fits import fitted_of, model_of
 from clustering_ui.runtime import cache
+from clustering_ui.runtime.keys import Call
 from clustering_ui.session import inbox
 from clustering_ui.session.inbox import PASTED, Inbox
 from clustering_ui.session.tab import Tab
@@ -109,11 +110,11 @@ def test_overlapping_reruns_read_and_prepare_once(monkeypatch):
 
 def test_tabs_share_nothing_and_a_replaced_file_leaves_memory():
     first, second = User(), User()
-    assert first.settings.data.recipe != second.settings.data.recipe
+    assert first.settings.data.key != second.settings.data.key
     run = first.settings.run("kmeans")
     model_of(first.settings.data, run)
     key, frame = (
-        cache.key_for(fits._numbered, (first.settings.data, run)),
+        Call.of(fits._numbered, (first.settings.data, run)),
         first.settings.upload.table.frame,
     )
     frame = weakref.ref(frame)
