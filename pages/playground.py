@@ -1,21 +1,16 @@
 """Four methods side by side on the same data. Each column reruns alone."""
 
-from collections.abc import Callable
-from functools import partial
-
 import streamlit as st
 
 from clustering.methods.registry import METHODS
-from clustering.prepared_data import Data
-from clustering.run import Run
-from clustering_ui.figures.figure import Figure
+from clustering_ui.features.playground.columns import COLUMNS
 from clustering_ui.methods import views
 from clustering_ui.session.tab import current_tab
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import control, own_metric_control
 from clustering_ui.widgets.data_picker import data_picker
-from clustering_ui.widgets.panel import job, panel
+from clustering_ui.widgets.panel import errors_shown, job, panel
 
 SCATTER_HEIGHT, DETAIL_HEIGHT = 270, 160
 GUIDE = """
@@ -36,20 +31,6 @@ The pages under *Step by step* show each method at work.
 tab = current_tab()
 
 
-def bic_curve(data: Data, run: Run) -> Figure | None:
-    curves = job(views.information_criteria, data, views.criteria_run(data, run), slow=True)
-    return views.criteria_view(curves, run["n_components"])
-
-
-# For each column: its controls, and the figure beneath its scatter.
-COLUMNS: dict[str, tuple[tuple[str, ...], Callable[[Data, Run], Figure | None]]] = {
-    "kmeans": (("k", "start"), partial(job, views.silhouette_view)),
-    "dbscan": (("eps", "min_samples"), partial(job, views.k_distance_view, slow=True)),
-    "hierarchical": (("n_clusters", "linkage"), partial(job, views.dendrogram_view)),
-    "mixture": (("n_components", "covariance"), bic_curve),
-}
-
-
 @panel
 def column(method: str) -> None:
     belongs_to(method)
@@ -58,10 +39,12 @@ def column(method: str) -> None:
     for slug in slugs:
         control(slug)
     own_metric_control(method)
-    run = tab.settings.run(method)
-    picture = job(views.run_scatter, tab.settings.data, run, tab.settings.shows_truth)
+    settings = tab.settings
+    data, run = settings.data, settings.run(method)
+    picture = job(views.run_scatter, data, run, settings.shows_truth)
     chart(f"{method}-scatter", picture, SCATTER_HEIGHT)
-    chart(f"{method}-detail", detail(tab.settings.data, run), DETAIL_HEIGHT)
+    with errors_shown():
+        chart(f"{method}-detail", detail(data, run), DETAIL_HEIGHT)
 
 
 data = data_picker()

@@ -146,6 +146,7 @@ class Tab:
         while True:
             message = ForwardMsg.FromString(await self.socket.recv())
             kind = message.WhichOneof("type")
+            self._note(message)
             self.times_marked_running += message.session_status_changed.script_is_running
             if kind == "new_session":
                 self.session_id = message.new_session.initialize.session_id or self.session_id
@@ -157,6 +158,9 @@ class Tab:
                 self._keep(message)
             if kind in wanted:
                 return message
+
+    def _note(self, message):
+        """For tests of the protocol itself to override."""
 
     def _keep(self, message):
         self.last_element_at = time.perf_counter()

@@ -10,6 +10,7 @@ from clustering_ui.session.address import read_address
 from clustering_ui.session.tab import current_tab
 from clustering_ui.shell.share_dialog import share_button, share_dialog, show_prompt
 from clustering_ui.text import for_markdown
+from clustering_ui.widgets.assets import styles
 from clustering_ui.widgets.panel import scope
 
 # Streamlit would fetch one of its own icons from another site.
@@ -17,10 +18,6 @@ _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
     '<circle cx="10" cy="10" r="8" fill="#1f83c6"/><circle cx="24" cy="14" r="6" fill="#e69f00"/>'
     '<circle cx="14" cy="25" r="6" fill="#009e73"/></svg>'
-)
-_STYLES = "".join(
-    path.read_text(encoding="utf-8")
-    for path in sorted(Path(__file__).parents[1].rglob("*.css"), key=lambda path: path.name)
 )
 
 
@@ -37,7 +34,7 @@ def show(site: Path) -> None:
     script = st.navigation(menu, position="top")
     page, tab = PAGES[script.url_path], current_tab()
     st.set_page_config(page_title=f"{page.title} · Clustering Lab")
-    st.html(f"<style>{_STYLES}</style>")
+    st.html(f"<style>{styles()}</style>")
     with st.container(key="masthead", horizontal=True, vertical_alignment="center"):
         st.html(f"<h1>{page.title}</h1>", width="content")
         share_button()

@@ -1,6 +1,8 @@
-"""Built-in data, and any data under another preparation or distance."""
+"""Built-in data, and any data under another preparation, distance or view."""
 
+from clustering.arrays import Floats, Integers
 from clustering.data.catalogue import CATALOGUE, Recipe, load_dataset
+from clustering.data.projection import tsne
 from clustering.prepared_data import Data
 from clustering_ui.runtime.cache import cached
 from clustering_ui.runtime.keys import Key
@@ -41,3 +43,8 @@ def _prepared_again(data: Data, scaling: str, missing: str) -> Data:
 
 def in_space(data: Data, metric: str) -> Data:
     return data.under(metric, (data.key, metric))
+
+
+@cached
+def tsne_of(data: Data) -> tuple[Integers, Floats]:
+    return tsne(data.values)

@@ -15,23 +15,30 @@ from starlette.routing import Route
 
 from clustering_ui.figures.theme import TEMPLATES
 
-STATIC = Path(__file__).parent / "static"
+PACKAGE = Path(__file__).parents[1]
 PLOTLY = "plotly.min.js"
 
 
 @cache
 def _modules() -> dict[str, bytes]:
+    """The modules of every static/ folder. The browser sees them as one folder."""
     templates = f"export default {json.dumps(TEMPLATES)};".encode()
-    own = {path.name: path.read_bytes() for path in sorted(STATIC.glob("*.js"))}
+    own = {path.name: path.read_bytes() for path in sorted(PACKAGE.glob("*/static/*.js"))}
     return own | {"templates.js": templates}
 
 
 @cache
 def _version() -> str:
     """Changes with the content, so browsers may keep every file for good."""
-    return hashlib.sha256(b"".join([version("plotly").encode(), *_modules().values()])).hexdigest()[
-        :12
-    ]
+    content = b"".join([version("plotly").encode(), *_modules().values()])
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
+@cache
+def styles() -> str:
+    """Every style sheet. Those of widgets come first, so that a page's own can override them."""
+    sheets = sorted(PACKAGE.rglob("*.css"), key=lambda path: ("widgets" not in path.parts, path))
+    return "".join(path.read_text(encoding="utf-8") for path in sheets)
 
 
 def plotly_source() -> bytes:

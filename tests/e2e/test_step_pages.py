@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import clustering
-from tests.browser import serve
+from tests.browser import free_port, serve
 from tests.known import ANSWERS, built_in
 
 
@@ -33,6 +33,16 @@ def test_a_deep_link_opens_on_a_cold_server(new_lab, path, words):
         lab = new_lab(url=cold.url).open(path)
         assert words in sentence(lab)
         assert lab.alerts() == []
+
+
+def test_a_page_works_again_after_the_server_restarts(new_lab):
+    port = free_port()
+    with serve(port=port) as first:
+        lab = new_lab(url=first.url).open("/kmeans?data=gauss20&step=99").set("k", 3)
+    lab.page.locator(".stApp:not([data-test-connection-state=CONNECTED])").wait_for()
+    with serve(port=port):
+        lab.page.locator(".stApp[data-test-connection-state=CONNECTED]").wait_for()
+        assert len(centers(lab.settle().set("k", 5))) == 5
 
 
 def test_play_rewind_and_step_without_the_server(lab):

@@ -1,6 +1,9 @@
 """The real server, with a small upload budget and, at /?planted, a page that fails on purpose."""
 
+import gc
+import socket
 import sys
+from contextlib import suppress
 
 import streamlit as st
 from streamlit.web.cli import main
@@ -32,12 +35,21 @@ def failing_panel():
         job(fail, "data")
 
 
+def nagle_is_off():
+    """For each TCP socket of this process, whether it sends without delay."""
+    for found in gc.get_objects():
+        if type(found) is socket.socket:
+            with suppress(OSError):
+                yield bool(found.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
+
+
 def show(folder, real=navigation.show):
     if "planted" not in st.query_params:
         return real(folder)
     private = [entry for entry in list(cache._entries.values()) if entry.owners]
     unfinished = jobs._QUICK._unfinished | jobs._SLOW._unfinished
     mount("slider", "held", {"counts": [len(memory._held), len(private), len(unfinished)]})
+    mount("slider", "sockets", {"no_delay": list(nagle_is_off())})
     with scope("page"):
         st.button("Press", key="callback", on_click=fail)
         failing_panel()

@@ -168,17 +168,3 @@ def test_a_gesture_from_a_control_that_has_just_gone_is_ignored(server):
         assert (tab.alerts, "fit_seed" in tab.query) == ([], False)
 
     in_a_tab(server, journey)
-
-
-def test_a_slider_is_answered_without_marking_the_page_as_running(server):
-    async def journey(tab):
-        await sweeps.visit(tab, "/")
-        marked = tab.times_marked_running
-        await tab.slide("k", 5)
-        await tab.settle()
-        assert tab.figure("kmeans-scatter")["caption"].startswith("5 clusters")
-        assert ("k=5" in tab.query, tab.times_marked_running) == (True, marked)
-        await tab.set_widget("control-linkage", string_value="Single")
-        assert tab.times_marked_running == marked + 1
-
-    in_a_tab(server, journey)

@@ -11,6 +11,7 @@ from clustering_ui.figures import projections as figures
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import Cloud, axes, class_scatter
 from clustering_ui.runtime.cache import cached
+from clustering_ui.sources.data import tsne_of
 from clustering_ui.text import count, formatted
 
 
@@ -25,11 +26,6 @@ class View:
 @cached
 def _components(data: Data) -> projection.Components:
     return projection.principal_components(data.values)
-
-
-@cached
-def tsne_of(data: Data) -> tuple[Integers, Floats]:
-    return projection.tsne(data.values)
 
 
 @cached

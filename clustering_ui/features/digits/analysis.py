@@ -11,7 +11,6 @@ from clustering.evaluation.matching import match_numbers, renumber
 from clustering.evaluation.naming import Naming, name_by_majority
 from clustering.methods.kmeans import KMeans, LloydHistory, LloydStep
 from clustering.prepared_data import Data
-from clustering_ui.features.data.projections import tsne_of
 from clustering_ui.features.digits import figures
 from clustering_ui.figures import theme
 from clustering_ui.figures.curves import line, ring, titled
@@ -22,7 +21,7 @@ from clustering_ui.figures.story import Frame, Story
 from clustering_ui.methods.fits import agreement_with_truth
 from clustering_ui.runtime.cache import cached
 from clustering_ui.settings.settings import Settings
-from clustering_ui.sources.data import built_in
+from clustering_ui.sources.data import built_in, tsne_of
 from clustering_ui.text import count, number
 
 # The rows, from 0, that the first lab starts from.

@@ -3,6 +3,7 @@
 import { add, setText } from "./dom.js";
 import { busy, heard } from "./gestures.js";
 import "./history.js";
+import { CONTAINER } from "./markup.js";
 import { onReconnect } from "./reconnect.js";
 import { registerPanel } from "./waiting.js";
 
@@ -18,7 +19,7 @@ export default class Status {
     this.note = add(host, "span", { role: "status", textContent: WORKING });
     // Only this poll runs the whole page; a panel's would name a fragment that is gone.
     if (host.closest(".st-key-status-page")) this.watcher = onReconnect(() => send.poll());
-    registerPanel(host.closest("[data-testid=stVerticalBlock]"), send);
+    registerPanel(host.closest(CONTAINER), send);
   }
 
   update({ waiting, busy: turnedAway, heard: id }) {

@@ -2,11 +2,12 @@
 // loses the focus, so a click straight after typing would act on the page as it was before.
 
 import { answered, busy } from "./gestures.js";
+import { BUTTON, DOWNLOAD_BUTTON, MENU_LINK, PAGE_LINK } from "./markup.js";
 
 // These act in the browser, on values that the server drew into the page.
-const DRAWN_AHEAD = ".stDownloadButton button, .stPageLink a, .lab-copy :is(button, a)";
+const DRAWN_AHEAD = `${DOWNLOAD_BUTTON}, ${PAGE_LINK}, .lab-copy :is(button, a)`;
 // These ask the server, which hears Streamlit's own boxes with them, but not a waiting gesture.
-const ASK_SERVER = ".stButton button, .stFormSubmitButton button, [data-testid=stTopNavLink]";
+const ASK_SERVER = `${BUTTON}, ${MENU_LINK}`;
 
 let mayHaveChanged = false;
 let replaying = false;

@@ -1,19 +1,20 @@
 // Keeps a lesson's task in view while the sidebar is shut, and scrolls to the part it is about.
 
 import { add, setText } from "./dom.js";
+import { CLOSE_SIDEBAR, OPEN_SIDEBAR } from "./markup.js";
 
 // Figures above the target go on arriving for a while, and each one moves it.
 const FOLLOW_MS = 8000;
 const USER_EVENTS = ["wheel", "pointerdown", "keydown"];
 
 function openPanel() {
-  document.querySelector("[data-testid=stExpandSidebarButton]")?.click();
+  document.querySelector(OPEN_SIDEBAR)?.click();
 }
 
 // On a phone the sidebar covers the page, and would stay open after a link in it was followed.
 document.addEventListener("click", (event) => {
   if (event.target.closest?.(".st-key-task a") && matchMedia("(max-width: 768px)").matches) {
-    document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+    document.querySelector(CLOSE_SIDEBAR)?.click();
   }
 });
 

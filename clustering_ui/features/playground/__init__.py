@@ -1,0 +1,1 @@
+"""Four methods side by side."""
