@@ -6,7 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from clustering.prepared_data import Data
+from clustering_ui.export.table import csv_bytes
 from clustering_ui.features.heatmap import analysis as views
+from clustering_ui.features.heatmap.membership import membership
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.parameter import Span
 from clustering_ui.text import for_markdown
@@ -29,8 +31,9 @@ Drag the dashed line to cut the tree; the strip shows the clusters. Drag over th
 Correlation distance compares the shape of two rows and ignores their level. Ward and centroid
 linkage need Euclidean distance.
 
-Missing cells are never filled in here. Two rows are compared on the columns that both have, and
-the sum is scaled up to all the columns, as R's `dist` does.
+Two rows with missing cells are compared on the columns that both have, and the sum is scaled up
+to all the columns, as R's `dist` does. If some rows share no column, the tree fills the gaps from
+similar rows. You can also drop or fill such rows on the Data page.
 """
 
 tab = current_tab()
@@ -55,14 +58,19 @@ def picture(data: Data, side: DeltaGenerator) -> None:
         if arrangement.row_tree:
             control("n_clusters", span=Span(1, min(MOST_CLUSTERS, n_rows)))
             control("heat_cluster")
-    cluster = int(tab.settings["heat_cluster"])
+    cluster, upload = int(tab.settings["heat_cluster"]), tab.settings.own_table
     request = data, arrangement, named, tab.settings["n_clusters"], cluster
     heatmap = job(views.heatmap_view, *request)
 
     def cut(gesture: Gesture) -> None:
         height = gesture.get("x")
         if heatmap and heatmap.tree and isinstance(height, int | float) and math.isfinite(height):
-            tab.choose(n_clusters=min(MOST_DRAGGED, heatmap.tree.count_at(max(0.0, height))))
+            n_clusters = heatmap.tree.hierarchy.count_at(max(0.0, height))
+            tab.choose(n_clusters=min(MOST_DRAGGED, n_clusters))
+
+    def as_csv() -> bytes:
+        table = membership(data, arrangement, views.heatmap_view(*request))
+        return csv_bytes(table, upload.table if upload else None)
 
     problems = st.container(key="heatmap-problems")
     for problem in heatmap.problems if heatmap else ():
@@ -71,11 +79,7 @@ def picture(data: Data, side: DeltaGenerator) -> None:
     on_gesture = None if "n_clusters" in tab.settings.hidden else cut
     chart("heatmap", figure, height, on_gesture=on_gesture, gestures=())
     if heatmap and heatmap.tree and not arrangement.transposed:
-        download(
-            "Download each row's cluster",
-            lambda: views.membership(views.heatmap_view(*request)).to_csv(index=False),
-            "heatmap-clusters.csv",
-        )
+        download("Download each row's cluster", as_csv, "heatmap-clusters.csv")
 
 
 data = data_picker(classes=False, raw=True)

@@ -1,8 +1,10 @@
-"""Scaling a table whose missing cells must stay missing."""
+"""Scaling, averaging and filling a table of numbers that has missing cells."""
 
 import numpy as np
 
 from clustering.arrays import Floats
+from clustering.data.preparing.steps import fill_from_similar
+from clustering.data.preparing.typical import typical_rows
 
 
 def standardise(cells: Floats, axis: int) -> Floats:
@@ -14,6 +16,15 @@ def standardise(cells: Floats, axis: int) -> Floats:
     spreads = np.where(varies, np.nanstd(cells, axis, keepdims=True), np.inf)
     scaled: Floats = (cells - np.nanmean(cells, axis, keepdims=True)) / spreads
     return scaled
+
+
+def filled_from_similar(cells: Floats) -> Floats:
+    """Each gap takes its value from similar rows. Every column must have a value."""
+    if not (gaps := np.isnan(cells)).any():
+        return cells
+    scaled = standardise(cells, axis=0)
+    scaled = fill_from_similar(scaled, typical_rows(scaled))
+    return np.where(gaps, scaled * np.nanstd(cells, axis=0) + np.nanmean(cells, axis=0), cells)
 
 
 def band_means(cells: Floats, size: int) -> Floats:

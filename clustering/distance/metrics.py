@@ -100,7 +100,7 @@ _ROWS = (
         "correlation",
         undefined=Undefined(
             lambda rows: np.fmin.reduce(rows, axis=1) == np.fmax.reduce(rows, axis=1),
-            "is the same in every column",
+            "is the same in every cell",
         ),
         gap_rule=gaps.CORRELATION,
         chords=_one_minus_cosine(_centred_directions),

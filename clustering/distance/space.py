@@ -59,7 +59,8 @@ class Space:
 
     @property
     def has_gaps(self) -> bool:
-        """Whether cells are missing that the formula cannot skip. Only `pairwise` then works."""
+        """Whether cells are missing that the formula cannot skip. Only `pairwise` and `nearest`
+        then work."""
         return self.metric.gap_rule is not None and bool(np.isnan(self.points).any())
 
     def take(self, rows: Integers | slice | list[int]) -> "Space":
@@ -124,7 +125,15 @@ class Space:
         return distances
 
     def nearest(self, among: "Space") -> tuple[Integers, Floats]:
-        """For each row, the nearest row of `among` (the first of equals) and its distance."""
+        """For each row, the nearest row of `among` (the first of equals) and its distance.
+
+        With gaps, a row that shares no cell with any of them gets -1.
+        """
+        if self.has_gaps or among.has_gaps:
+            assert self.metric.gap_rule is not None
+            both = np.vstack([among.points, self.points])
+            present = (~np.isnan(both)).astype(float)
+            return gaps.nearest(np.nan_to_num(both), present, self.metric.gap_rule, len(among))
         if chords := self.metric.chords:
             found, squares, _ = lloyd.assign(chords.place(self.points), chords.place(among.points))
             return found, chords.to_distance(np.sqrt(squares))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustering.arrays import Floats
+from clustering.arrays import Floats, Integers
 from clustering.kernels.compiling import kernel
 
 EUCLIDEAN, MANHATTAN, CHEBYSHEV, COSINE, CORRELATION = range(5)
@@ -17,14 +17,30 @@ def over_shared_columns(
     pair = 0
     for i in range(len(points)):
         for j in range(i + 1, len(points)):
-            if metric < COSINE:
-                out[pair] = _difference(points, present, i, j, metric)
-            else:
-                out[pair] = _one_minus_cosine(points, present, i, j, metric == CORRELATION)
+            out[pair] = _distance(points, present, i, j, metric)
             if out[pair] == _UNDEFINED:
                 return i, j
             pair += 1
     return -1, -1
+
+
+@kernel
+def nearest(points: Floats, present: Floats, metric: int, n_among: int) -> tuple[Integers, Floats]:
+    """For each row after the first `n_among`, the nearest of those (or -1) and its distance."""
+    found, least = np.full(len(points), -1), np.full(len(points), np.inf)
+    for i in range(n_among, len(points)):
+        for j in range(n_among):
+            distance = _distance(points, present, i, j, metric)
+            if distance != _UNDEFINED and distance < least[i]:
+                found[i], least[i] = j, distance
+    return found[n_among:], least[n_among:]
+
+
+@kernel
+def _distance(points: Floats, present: Floats, i: int, j: int, metric: int) -> float:
+    if metric < COSINE:
+        return _difference(points, present, i, j, metric)
+    return _one_minus_cosine(points, present, i, j, metric == CORRELATION)
 
 
 @kernel

@@ -70,15 +70,20 @@ def _with_value_labels(source: Table) -> pd.DataFrame:
 
 
 def as_csv(subject: Subject) -> bytes:
-    """In the file's own dialect, so that it opens where the original did."""
-    separator, decimal = ",", "."
-    if subject.table and subject.table.format == "text":
-        options = subject.table.options
-        decimal = options.decimal or decimal
-        separator = ";" if options.separator == ";" or decimal == "," else separator
-    table, output = labelled_table(subject), io.BytesIO()
+    table = labelled_table(subject)
     for name, formats in (subject.table.saved.number_formats() if subject.table else {}).items():
         table[name] = pd.Series(map(_as_shown, table[name], formats), table.index, object)
+    return csv_bytes(table, subject.table)
+
+
+def csv_bytes(table: pd.DataFrame, source: Table | None) -> bytes:
+    """In the `source` file's own dialect, so that it opens where the original did."""
+    separator, decimal = ",", "."
+    if source and source.format == "text":
+        options = source.options
+        decimal = options.decimal or decimal
+        separator = ";" if options.separator == ";" or decimal == "," else separator
+    output = io.BytesIO()
     for name in table.select_dtypes(exclude="number"):
         table[name] = _disarmed(table[name])
     table.columns = _disarmed(table.columns.to_series())

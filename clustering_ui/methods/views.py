@@ -76,24 +76,24 @@ class CutTree(NamedTuple):
     caption: str
 
 
-def cut_caption(height: float, k: int) -> str:
+def height_caption(height: float, k: int) -> str:
     return f"A cut at height {number(height)} leaves {count(k, 'cluster')}."
 
 
-def tie_caption(k: int) -> str:
-    return f"No height gives exactly {k} clusters, so the order of merges decides."
+def cut_caption(tree: Hierarchy, k: int) -> str:
+    if tree.is_tied(k):
+        return f"No height gives exactly {k} clusters, so the order of merges decides."
+    return height_caption(tree.cut_height(k), k)
 
 
 def cut_tree(data: Data, run: Run, n_leaves: int) -> CutTree:
     k = run["n_clusters"]
     tree: Hierarchy = fitted_of(data, run).result
-    height = tree.cut_height(k)
     layout = lay_out(tree, max(n_leaves, min(2 * k, 400)))
     names = []
     if tree.n_rows <= n_leaves * 0.85:
         names = [data.name_of(row).removeprefix("point ") for row in layout.leaf_rows]
-    caption = tie_caption(k) if tree.is_tied(k) else cut_caption(height, k)
-    return CutTree(layout, names, height, caption)
+    return CutTree(layout, names, tree.cut_height(k), cut_caption(tree, k))
 
 
 @cached

@@ -49,5 +49,6 @@ def test_votes(lab):
 def test_rows_that_share_no_column(lab):
     content = b"name,a,b,c\nAnn,1.5,,\nBo,,2.5,3.1\nCy,3.2,4.5,1.7\nDi,2.2,1.5,0.7\n"
     lab.open("/heatmap").upload("sparse.csv", content)
-    assert "“Ann” and “Bo” have no filled cell in common" in lab.alerts()[0]
-    assert names(lab, "yaxis") == ["Ann", "Bo", "Cy", "Di"]
+    assert lab.alerts() == []
+    assert "Row tree" in parts(lab)
+    assert sorted(names(lab, "yaxis")) == ["Ann", "Bo", "Cy", "Di"]

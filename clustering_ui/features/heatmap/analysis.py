@@ -1,32 +1,27 @@
 """A table's own cells, ordered by the trees of its rows and its columns."""
 
-from collections.abc import Hashable
+import contextlib
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 import clustering
-from clustering.arrays import NOISE, Floats, Integers
-from clustering.data.cells import standardise
-from clustering.distance.metrics import GIVEN
+from clustering.arrays import NOISE, Integers
 from clustering.evaluation.matching import Reference, renumber
 from clustering.methods.hierarchy import Hierarchy
 from clustering.methods.tree_layout import TreeLayout, lay_out
 from clustering.prepared_data import Data
-from clustering.sampling import sample_rows
-from clustering.validation import as_points
 from clustering_ui.features.heatmap import figures
+from clustering_ui.features.heatmap.cells import Cells, drawn_cells
 from clustering_ui.features.heatmap.figures import Side
 from clustering_ui.figures.figure import Figure
-from clustering_ui.methods.views import cut_caption, tie_caption
+from clustering_ui.methods.views import cut_caption
 from clustering_ui.runtime.cache import cached
 from clustering_ui.settings.settings import Settings
 from clustering_ui.text import count
 
-# A tree stores every pair. Past these limits a table is drawn from a sample of its rows.
-MOST_ROWS, MOST_CELLS = 5000, 1_000_000
 MOST_LEAVES = 300
 # Real names are worth a taller picture; row numbers are not.
 MOST_NAMED_ROWS, MOST_NUMBERED_ROWS, MOST_NAMED_COLUMNS = 120, 50, 70
@@ -43,6 +38,7 @@ class Arrangement(NamedTuple):
     distance: str
     row_tree: bool
     column_tree: bool
+    missing: str = "auto"
 
     @classmethod
     def of(cls, settings: Settings) -> "Arrangement":
@@ -54,25 +50,13 @@ class Arrangement(NamedTuple):
             settings.run("hierarchical").metric,
             settings["row_tree"],
             settings["column_tree"],
+            settings["missing"],
         )
 
 
-class Margin(NamedTuple):
-    """The rows or the columns: each one's place in the table from 0, and its name."""
-
-    noun: str
-    places: Integers
-    names: list[str]
-    numbered: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Cells:
-    key: Hashable
-    values: Floats
-    rows: Margin
-    columns: Margin
-    notes: tuple[str, ...]
+class Tree(NamedTuple):
+    hierarchy: Hierarchy
+    of_filled_cells: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +65,7 @@ class Heatmap:
 
     figure: Figure
     cells: Cells
-    tree: Hierarchy | None
+    tree: Tree | None
     labels: Integers | None
     problems: tuple[str, ...]
 
@@ -98,76 +82,37 @@ def suggested_scaling(data: Data) -> str:
 
 
 @cached
-def cells_of(data: Data, scaling: str, transposed: bool) -> Cells:
-    """The numeric features as the table has them, with nothing filled in."""
-    dataset, notes = data.dataset, []
-    table = dataset.frame[dataset.features].select_dtypes(["number", "bool"])
-    if n_categories := len(dataset.features) - table.shape[1]:
-        notes.append(f"Not drawn: {count(n_categories, 'column')} of categories.")
-    values = table.to_numpy(float, na_value=np.nan)
-    present = ~np.isnan(values)
-    if not present.any():
-        raise clustering.InputError(
-            "A heatmap needs numbers. Choose a numeric column as a feature."
-        )
-    rows, columns = np.flatnonzero(present.any(axis=1)), np.flatnonzero(present.any(axis=0))
-    for noun, kept, total in (("row", rows, len(values)), ("column", columns, values.shape[1])):
-        notes += [f"Left out: {count(total - len(kept), 'empty ' + noun)}."] * (len(kept) < total)
-    values = as_points(values[np.ix_(rows, columns)], "The table", allow_missing=True)
-    if scaling != "none":
-        values = standardise(values, axis=0 if scaling == "columns" else 1)
+def tree_of(cells: Cells, linkage: str, distance: str) -> Tree | str:
+    """The tree of the rows, or why there is none. The cells are worth seeing either way.
 
-    are_distances = data.metric == GIVEN.name
-    most = len(rows) if are_distances else min(MOST_ROWS, max(500, MOST_CELLS // len(columns)))
-    if len(rows) > most:
-        notes.append(f"A random sample of {most:,} of the {len(rows):,} rows.")
-        sample = sample_rows(len(rows), most)
-        rows, values = rows[sample], values[sample]
-    margins = [
-        Margin("row", rows, _row_names(data, rows), dataset.column_for("name") is None),
-        Margin("column", columns, [str(name) for name in table.columns[columns]]),
-    ]
-    if transposed:
-        values, margins = values.T, margins[::-1]
-    key = (data.key, scaling, transposed)
-    return Cells(key, values, margins[0], margins[1], tuple(notes))
-
-
-def _row_names(data: Data, rows: Integers) -> list[str]:
-    column = data.dataset.column_for("name")
-    given = [None] * len(rows) if column is None else data.dataset.frame[column].iloc[rows]
-    return [
-        f"Row {row + 1}" if pd.isna(name) else str(name)
-        for row, name in zip(rows, given, strict=True)
-    ]
-
-
-@cached
-def tree_of(cells: Cells, of_rows: bool, linkage: str, distance: str) -> Hierarchy | str:
-    """The tree, or why there is none. The cells are worth seeing either way."""
-    values, margin = (cells.values, cells.rows) if of_rows else (cells.values.T, cells.columns)
+    Two rows are compared on the cells that both have, unless some pair shares too few for that.
+    """
+    names = [f"“{name[:60]}”" for name in cells.rows.names]
+    build = partial(clustering.hierarchy, linkage=linkage, metric=distance, names=names)
+    if np.isnan(cells.values).any():
+        with contextlib.suppress(clustering.InputError):
+            return Tree(build(cells.values, allow_missing=True), of_filled_cells=False)
     try:
-        return clustering.hierarchy(
-            values,
-            linkage,
-            metric=distance,
-            allow_missing=True,
-            names=[f"“{name[:60]}”" for name in margin.names],
-        )
+        return Tree(build(cells.filled), of_filled_cells=bool(np.isnan(cells.values).any()))
     except clustering.InputError as error:
-        reason = str(error).replace("in every column", "in every cell")
-        return f"There is no {'row' if of_rows else 'column'} dendrogram. {reason}"
+        return str(error)
 
 
-def _trees(cells: Cells, arrangement: Arrangement) -> list[Hierarchy | str | None]:
-    return [
-        tree_of(cells, of_rows, arrangement.linkage, arrangement.distance) if wanted else None
-        for of_rows, wanted in ((True, arrangement.row_tree), (False, arrangement.column_tree))
-    ]
+def _trees(cells: Cells, arrangement: Arrangement) -> dict[str, Tree | str]:
+    """The trees that are asked for, under "row" and "column"."""
+    sides = {
+        "row": (cells, arrangement.row_tree),
+        "column": (cells.transposed(), arrangement.column_tree),
+    }
+    return {
+        side: tree_of(rows, arrangement.linkage, arrangement.distance)
+        for side, (rows, wanted) in sides.items()
+        if wanted
+    }
 
 
-def _order(tree: Hierarchy | str | None, length: int) -> Integers:
-    return tree.leaf_order if isinstance(tree, Hierarchy) else np.arange(length)
+def _order(tree: Tree | str | None, length: int) -> Integers:
+    return tree.hierarchy.leaf_order if isinstance(tree, Tree) else np.arange(length)
 
 
 @cached
@@ -175,7 +120,8 @@ def _cell_plot(
     cells: Cells, arrangement: Arrangement, named: bool, start: int, stop: int
 ) -> Figure:
     """Rows `start` to `stop` of the ordered cells, under the column tree. No cut changes this."""
-    row_tree, column_tree = _trees(cells, arrangement)
+    trees = _trees(cells, arrangement)
+    row_tree, column_tree = trees.get("row"), trees.get("column")
     down = _order(row_tree, len(cells.values))[start:stop]
     across = _order(column_tree, cells.values.shape[1])
     row_names_fit = len(down) <= (MOST_NUMBERED_ROWS if cells.rows.numbered else MOST_NAMED_ROWS)
@@ -199,28 +145,28 @@ def _cell_plot(
     )
     if named and not (row_names_fit and column_names_fit):
         picture = picture.but(notes=(*picture.notes, "Point at a cell for its names."))
-    if isinstance(column_tree, Hierarchy) and len(across) > 1:
-        picture = figures.with_column_tree(picture, lay_out(column_tree, MOST_LEAVES))
+    if isinstance(column_tree, Tree) and len(across) > 1:
+        picture = figures.with_column_tree(picture, lay_out(column_tree.hierarchy, MOST_LEAVES))
     zoom_holds_for = str(hash((cells.key, arrangement, start, stop)))
     return picture.but(layout=picture.layout | {"uirevision": zoom_holds_for})
 
 
 @cached
 def _row_layout(cells: Cells, linkage: str, distance: str, n_leaves: int) -> TreeLayout:
-    tree = tree_of(cells, True, linkage, distance)
-    assert isinstance(tree, Hierarchy)
-    return lay_out(tree, n_leaves)
+    tree = tree_of(cells, linkage, distance)
+    assert isinstance(tree, Tree)
+    return lay_out(tree.hierarchy, n_leaves)
 
 
 @cached
 def _own_reference(cells: Cells) -> Reference:
-    return Reference.of(np.where(np.isnan(cells.values), np.nanmean(cells.values), cells.values))
+    return Reference.of(np.ascontiguousarray(cells.filled))
 
 
-def _numbered(data: Data, cells: Cells, labels: Integers) -> Integers:
+def _numbered(data: Data, cells: Cells, labels: Integers, transposed: bool) -> Integers:
     """The table's rows take the numbers that other pages would give their clusters."""
     k = int(labels.max()) + 1
-    if cells.rows.noun == "column":
+    if transposed:
         return renumber(labels, _own_reference(cells).numbers_for(labels, k))
     everywhere = np.full(len(data.dataset.frame), NOISE)
     everywhere[cells.rows.places] = labels
@@ -230,18 +176,25 @@ def _numbered(data: Data, cells: Cells, labels: Integers) -> Integers:
 @cached
 def heatmap_view(data: Data, arrangement: Arrangement, named: bool, k: int, only: int) -> Heatmap:
     """`only` is the number, from 1, of the one cluster to show. With 0 all are shown."""
-    cells = cells_of(data, arrangement.scaling, arrangement.transposed)
+    cells = drawn_cells(data, arrangement.scaling, arrangement.missing)
+    if arrangement.transposed:
+        cells = cells.transposed()
     trees, (n_rows, n_columns) = _trees(cells, arrangement), cells.values.shape
-    tree, problems = trees[0], tuple(tree for tree in trees if isinstance(tree, str))
+    problems = tuple(
+        f"There is no {side} dendrogram. {reason}"
+        for side, reason in trees.items()
+        if isinstance(reason, str)
+    )
     title = f"{count(n_rows, 'row')} by {count(n_columns, 'column')}"
-    if not isinstance(tree, Hierarchy):
+    notes = cells.notes + _gap_notes(cells, trees)
+    if not isinstance(row_tree := trees.get("row"), Tree):
         picture = _cell_plot(cells, arrangement, named, 0, n_rows)
-        caption, notes = "The rows are in the table's order.", cells.notes + picture.notes
-        picture = picture.but(title=title, caption=caption, notes=notes)
+        caption = "The rows are in the table's order."
+        picture = picture.but(title=title, caption=caption, notes=notes + picture.notes)
         return Heatmap(picture, cells, None, None, problems)
 
-    k = min(k, n_rows)
-    labels, height = _numbered(data, cells, tree.cut(k)), tree.cut_height(k)
+    tree, k = row_tree.hierarchy, min(k, n_rows)
+    labels = _numbered(data, cells, tree.cut(k), arrangement.transposed)
     ordered, one = labels[tree.leaf_order], 0 < only <= k
     shown = np.flatnonzero(ordered == only - 1) if one else np.arange(n_rows)
     picture = _cell_plot(cells, arrangement, named, int(shown[0]), int(shown[-1]) + 1)
@@ -249,41 +202,34 @@ def heatmap_view(data: Data, arrangement: Arrangement, named: bool, k: int, only
     layout = _row_layout(cells, arrangement.linkage, arrangement.distance, n_leaves)
     link_clusters = layout.link_clusters(labels, n_rows - k)
     picture = figures.with_row_tree(
-        picture, layout, link_clusters, ordered, None if one else height
+        picture, layout, link_clusters, ordered, None if one else tree.cut_height(k)
     )
-
-    caption = _describe_cut(cells, labels, height)
     if one:
         caption = f"Cluster {only} holds {len(shown):,} of the {count(n_rows, 'row')}."
-    notes = cells.notes + picture.notes
-    if tree.is_tied(k):
-        notes += (tie_caption(k),)
-    if np.isnan(cells.values).any():
-        notes += ("Each distance uses the cells that both have; nothing is filled in.",)
-    picture = picture.but(title=title, caption=caption, notes=notes)
-    return Heatmap(picture, cells, tree, labels, problems)
+    else:
+        caption = " ".join([cut_caption(tree, k), *_describe_clusters(cells, labels)])
+    picture = picture.but(title=title, caption=caption, notes=notes + picture.notes)
+    return Heatmap(picture, cells, row_tree, labels, problems)
 
 
-def _describe_cut(cells: Cells, labels: Integers, height: float) -> str:
+def _gap_notes(cells: Cells, trees: dict[str, Tree | str]) -> tuple[str, ...]:
+    built = {side: tree for side, tree in trees.items() if isinstance(tree, Tree)}
+    if not built or not np.isnan(cells.values).any():
+        return ()
+    return tuple(
+        f"Some {side}s share too few cells to be compared, so their tree fills the gaps from "
+        "similar rows of the table."
+        for side, tree in built.items()
+        if tree.of_filled_cells
+    ) or ("Each distance uses the cells that both have; nothing is filled in.",)
+
+
+def _describe_clusters(cells: Cells, labels: Integers) -> list[str]:
     sizes = np.bincount(labels)
-    sentence = cut_caption(height, len(sizes)).removesuffix(".")
     if not 1 < len(sizes) <= MOST_SIZES_TOLD:
-        return sentence + "."
-    sentence += f", of {', '.join(map(str, sizes[:-1]))} and {sizes[-1]} rows."
+        return []
+    sentences = [f"Their sizes are {', '.join(map(str, sizes[:-1]))} and {sizes[-1]}."]
     if sizes.min() <= MOST_NAMES_TOLD:
         names = [cells.rows.names[row][:28] for row in np.flatnonzero(labels == sizes.argmin())]
-        sentence += f" Cluster {sizes.argmin() + 1}: {', '.join(names)}."
-    return sentence
-
-
-def membership(heatmap: Heatmap) -> pd.DataFrame:
-    """Each row of the table, with its cluster and its place from the top of the picture."""
-    assert heatmap.tree is not None
-    assert heatmap.labels is not None
-    return pd.DataFrame(
-        {
-            "row": heatmap.cells.rows.places + 1,
-            "cluster": heatmap.labels + 1,
-            "place": np.argsort(heatmap.tree.leaf_order) + 1,
-        }
-    )
+        sentences.append(f"Cluster {sizes.argmin() + 1}: {', '.join(names)}.")
+    return sentences

@@ -38,11 +38,7 @@ class Side:
     def of(cls, names: Sequence[str], first: int, most: int, labelled: bool) -> "Side":
         band = math.ceil(len(names) / most)
         starts = np.arange(0, len(names), band)
-        words = [
-            for_plotly(names[start][:28]) + f" and {n_more} more" * (n_more > 0)
-            for start in starts.tolist()
-            for n_more in [min(band, len(names) - start) - 1]
-        ]
+        words = [_band_name(names[start : start + band]) for start in starts.tolist()]
         return cls(first + np.append(starts, len(names)) - 0.5, words, band, labelled)
 
     @property
@@ -64,6 +60,11 @@ class Side:
         }
 
 
+def _band_name(names: Sequence[str]) -> str:
+    first = for_plotly(names[0][:28])
+    return f"{first} and {len(names) - 1} more" if len(names) > 1 else first
+
+
 def cell_plot(
     cells: Floats,
     rows: Side,
@@ -79,7 +80,8 @@ def cell_plot(
     if np.nanmin(cells) < low or np.nanmax(cells) > high:
         notes.append(f"Colours stop at {number(low)} and {number(high)}.")
     for side, noun in ((rows, "rows"), (columns, "columns")):
-        notes += [f"Each band averages {side.band:,} neighbouring {noun}."] * (side.band > 1)
+        if side.band > 1:
+            notes.append(f"Each band averages {side.band:,} neighbouring {noun}.")
     place = {"type": "heatmap", "x": columns.edges, "y": rows.edges, "xaxis": "x2"}
     bar = {
         "x": 0,
@@ -98,7 +100,7 @@ def cell_plot(
             "zmin": low,
             "zmax": high,
             "colorscale": DIVERGING if scaled else "Viridis",
-            "colorbar": bar | {"title": {"text": "SDs" * scaled}},
+            "colorbar": bar | {"title": {"text": "SDs" if scaled else ""}},
             "hoverongaps": False,
             "hovertemplate": "%{y}<br>%{x}: %{z:.5~g}<extra></extra>",
         }
@@ -107,9 +109,8 @@ def cell_plot(
     n_missing = int(np.isnan(cells).sum())
     if np.isnan(z).any():
         traces += _missing(np.isnan(z), rows, columns, place)
-        key.append(
-            KeyEntry("☒", theme.GREY, "missing" + f" ({n_missing:,})" * (z.shape == cells.shape))
-        )
+        words = f"missing ({n_missing:,})" if z.shape == cells.shape else "missing"
+        key.append(KeyEntry("☒", theme.GREY, words))
     if n_missing and z.shape != cells.shape:
         notes.append(f"The bands pass over {count(n_missing, 'missing cell')}.")
 

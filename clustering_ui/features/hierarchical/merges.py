@@ -17,7 +17,7 @@ from clustering_ui.figures.scatter import Cloud, cluster_key
 from clustering_ui.figures.story import STORY_POINTS, Frame, Story
 from clustering_ui.figures.why import Why, answer, subject
 from clustering_ui.methods.fits import fitted_of, model_of, summary
-from clustering_ui.methods.views import cut_caption, cut_tree
+from clustering_ui.methods.views import cut_tree, height_caption
 from clustering_ui.runtime.cache import cached
 from clustering_ui.text import count, number
 
@@ -151,7 +151,7 @@ def cut_overlay(data: Data, run: Run, height: float | None) -> Figure:
     level = cut.height if height is None else height
     boxes = cluster_boxes(cut.layout, model_of(data, run).labels[rows], level)
     shapes = [*boxes, overlays.rule("y", level)]
-    caption = cut.caption if height is None else cut_caption(height, run["n_clusters"])
+    caption = cut.caption if height is None else height_caption(height, run["n_clusters"])
     return Figure(
         [], {"shapes": shapes}, caption=caption, handles=[{"y": level, "label": "Cut height"}]
     )

@@ -51,7 +51,7 @@ def test_an_empty_column_only_stretches_the_tree(linkage):
     [
         ([[1, 2, 3], [1, NAN, NAN], [NAN, 2, 3]], "euclidean", "b and c have no filled cell"),
         ([[0.1, 0.1, 0.1, 5], [1, 2, 4, NAN]], "correlation", "a and b share too few different"),
-        ([[1, 2, 3], [4, NAN, 4]], "correlation", "b is the same in every column"),
+        ([[1, 2, 3], [4, NAN, 4]], "correlation", "b is the same in every cell"),
         ([[1, 2, 3], [0, NAN, 0]], "cosine", "b is all zeros"),
     ],
 )

@@ -2,13 +2,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.stats import zscore
+from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.pairwise import nan_euclidean_distances
 
 from clustering.data.catalogue import CATALOGUE
 from clustering.data.dataset import Dataset
 from clustering.prepared_data import Data
+from clustering_ui.export.table import csv_bytes
 from clustering_ui.features.heatmap import analysis as views
+from clustering_ui.features.heatmap import cells
+from clustering_ui.features.heatmap.membership import membership
 from clustering_ui.sources.data import built_in
 from tests.figure_checks import own, plotted
 from tests.known import ANSWERS
@@ -38,9 +43,9 @@ def test_votes_give_the_labs_heights_and_southern_cluster():
     assert heights == pytest.approx(KNOWN["complete_linkage_heights"])
     south = KNOWN["complete_k2_small_cluster"]
     assert heatmap.figure.caption.endswith(f"Cluster 2: {', '.join(south)}.")
-    members = views.membership(heatmap).assign(state=VOTES.dataset.frame["state"])
-    assert list(members.query("cluster == 2")["state"]) == south
-    assert list(members.sort_values("place")["state"]) == list(drawn_table(heatmap).index)
+    members = membership(VOTES, USUAL, heatmap)
+    assert list(members.query("cluster == 2")["name"]) == south
+    assert list(members.sort_values("place")["name"]) == list(drawn_table(heatmap).index)
     assert sorted(drawn_table(view(VOTES, only=2)).index) == south
     assert len(corners(view(VOTES, only=2), "Row tree", "x")) == len(south) - 1
 
@@ -73,12 +78,55 @@ def test_the_column_tree_matches_scipy_on_correlations():
     assert np.sort(corners(heatmap, "Column tree", "y")[:, 1]) == pytest.approx(expected[:, 2])
 
 
-def test_rows_that_share_nothing_are_named_and_still_drawn():
-    frame = {"who": ["<i>Ann", "Bo", "Cy", "Di"], "a": [1, None, 3, None], "b": [None, 2, 4, None]}
-    heatmap = view(own(frame, who="name"))
-    assert "“<i>Ann” and “Bo” have no filled cell in common" in heatmap.problems[0]
-    assert list(drawn_table(heatmap).index) == ["&lt;i&gt;Ann", "Bo", "Cy"]
+def test_rows_that_share_nothing_get_a_tree_and_keep_their_gaps():
+    frame = {"who": ["<i>Ann", "=Bo", "Cy", "Di"], "a": [1, None, 3, None], "b": [None, 2, 4, None]}
+    data = own(frame, who="name")
+    heatmap = view(data)
+    assert heatmap.problems == ()
+    assert sorted(drawn_table(heatmap).index) == ["&lt;i&gt;Ann", "=Bo", "Cy"]
+    assert drawn_table(heatmap).isna().sum().sum() == 2
     assert "Left out: 1 empty row." in heatmap.figure.notes
+    lines = csv_bytes(membership(data, USUAL, heatmap), None).decode().splitlines()
+    assert lines[2].startswith("2,'=Bo,")
+    assert lines[4] == "4,Di,,,missing values"
+
+
+def test_a_row_with_no_distance_is_named():
+    heatmap = view(own({"a": [1, 2, 3], "b": [1, 5, 2]}), distance="correlation")
+    assert "no row dendrogram. “Row 1” is the same in every cell" in heatmap.problems[0]
+
+
+@pytest.mark.parametrize("missing", ["auto", "drop", "impute", "similar"])
+def test_scattered_gaps_are_treated_as_chosen(missing):
+    iris = built_in("iris", None, None, None)
+    table = pd.DataFrame(iris.values, columns=list("abcd"))
+    table = table.mask(np.random.default_rng(0).random(table.shape) < 0.15)
+    data = Data.of(object(), "own", Dataset.of(table), "standard", {}, missing)
+    heatmap = view(data, linkage="ward", missing=missing)
+    is_setosa = iris.classes[0][heatmap.cells.rows.places] == 0
+    assert adjusted_rand_score(is_setosa, heatmap.labels) > (0.6 if missing == "impute" else 0.9)
+    expected = {"auto": table, "drop": table.dropna()}.get(missing, data.prepared.unscaled)
+    np.testing.assert_allclose(heatmap.cells.values, expected)
+    assert len(membership(data, USUAL._replace(missing=missing), heatmap)) == 150
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "correlation", "manhattan", "with gaps"])
+def test_rows_beyond_the_sample_join_by_the_heatmaps_distance(distance, monkeypatch):
+    monkeypatch.setattr(cells, "MOST_ROWS", 60)
+    random = np.random.default_rng(0)
+    values = random.normal(size=(200, 5)) + 3 * random.normal(size=(200, 1))
+    if distance == "with gaps":
+        values[np.arange(200), random.integers(5, size=200)], distance = np.nan, "euclidean"
+    data, arrangement = own(values), USUAL._replace(distance=distance)
+    heatmap = views.heatmap_view(data, arrangement, True, 4, 0)
+    drawn = values[heatmap.cells.rows.places]
+    if distance == "euclidean":
+        distances = nan_euclidean_distances(values, drawn)
+    else:
+        distances = cdist(values, drawn, {"manhattan": "cityblock"}.get(distance, distance))
+    members = membership(data, arrangement, heatmap)
+    assert members["cluster"].tolist() == (heatmap.labels[distances.argmin(axis=1)] + 1).tolist()
+    assert members["place"].count() == 60
 
 
 def test_one_wild_cell_does_not_take_all_the_colours():
@@ -101,7 +149,7 @@ def test_a_distance_matrix_is_used_as_it_is():
     data = Data.of(
         object(), "own", Dataset(frame, dict.fromkeys(frame, "feature"), True), "auto", {}
     )
-    assert view(data, distance=data.metric).tree.heights == pytest.approx(
+    assert view(data, distance=data.metric).tree.hierarchy.heights == pytest.approx(
         linkage(distances, "complete")[:, 2]
     )
 
@@ -113,7 +161,7 @@ def test_a_large_table_clusters_every_row_and_sends_little():
     heatmap = view(data, linkage="average")
     assert np.bincount(heatmap.labels).tolist() == [4900, 100]
     assert len(heatmap.figure.encoded) < 300_000
-    bands = values[heatmap.tree.leaf_order].reshape(500, 10, 50).mean(axis=1)
+    bands = values[heatmap.tree.hierarchy.leaf_order].reshape(500, 10, 50).mean(axis=1)
     np.testing.assert_allclose(drawn_table(heatmap), bands)
     assert set(drawn_table(view(data, only=2, linkage="average")).index) == {
         f"Row {row}" for row in range(1, 101)
