@@ -14,8 +14,8 @@ from clustering.images.colors import Bytes
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 FORMAT_NAMES = "PNG, JPEG, WebP, GIF, BMP, TIFF, AVIF or HEIC"
 MOST_PIXELS = 64_000_000
-# Decoding WebP takes about 20 bytes a pixel, three times what JPEG does.
-MOST_WEBP_PIXELS = 25_000_000
+# Decoding these takes two or three times the memory that JPEG does. Phones save up to 50.
+MOST_MEGAPIXELS = {"WEBP": ("WebP", 25), "AVIF": ("AVIF", 32), "HEIF": ("HEIC", 51)}
 # Pixels converted at once, so that no step needs another copy of a large picture.
 BAND_PIXELS = 2**20
 
@@ -70,9 +70,10 @@ def _load(data: bytes, notes: list[str]) -> Image.Image:
         image = Image.open(io.BytesIO(data), formats=FORMATS)
         if image.width * image.height > MOST_PIXELS:
             raise InputError(f"The picture is {image.width:,} × {image.height:,}. {_TOO_LARGE}")
-        if image.format == "WEBP" and image.width * image.height > MOST_WEBP_PIXELS:
+        name, most = MOST_MEGAPIXELS.get(image.format or "", ("", MOST_PIXELS))
+        if image.width * image.height > most * 10**6:
             raise InputError(
-                f"The limit for WebP is {MOST_WEBP_PIXELS // 10**6} megapixels. "
+                f"The limit for {name} is {most} megapixels. "
                 "Save the picture as JPEG or PNG, or make a smaller copy."
             )
         _rescale_transparent_color(image)

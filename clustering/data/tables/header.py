@@ -9,7 +9,7 @@ from clustering.errors import InputError
 
 from .grid import Grid, Mask, Rows, matches
 from .notation import MISSING, are_numbers
-from .qualifiers import bare_numbers, labelled_point, without_bounds
+from .qualifiers import QUALIFIED, labelled_point, without_bounds
 from .table import NO_HEADER, WHITESPACE
 
 HEAD_ROWS = 120
@@ -42,16 +42,8 @@ class _Head:
         self.rows = _head_rows(grid)
         used = np.flatnonzero(grid.filled[:, self.rows].any(axis=1))
         cells = pa.concat_arrays([grid.text[i].take(self.rows) for i in used[:HEAD_COLUMNS]])
-        unbounded = without_bounds(cells)
         self.cells, self.any_number, absent, decoration, dated = (
-            np.asarray(values).reshape(-1, len(self.rows)).T
-            for values in (
-                cells,
-                are_numbers(unbounded) | are_numbers(bare_numbers(cells)),
-                matches(cells, MISSING),
-                pc.replace_substring_regex(cells, r"[\d０-９\s\pZ.,'’()−–-]|^\+|\d[eE]\+?", ""),
-                matches(cells, r"\d+[-./:]\d+[-./:]\d.*"),
-            )
+            values.reshape(-1, len(self.rows)).T for values in _describe(cells)
         )
         comment = "#" if grid.options.separator == WHITESPACE else r"#\s.*|sep=.?"
         self.comment = matches(cells[: len(self.rows)], comment)
@@ -59,7 +51,7 @@ class _Head:
         lower = slice(len(self.rows) // 2, None)  # taken to be data
         # Above bare numbers, "24h" or "65+" is a name.
         usual = (decoration[:, None] == decoration[None, lower]).any(axis=1)
-        self.number = self.any_number & ((decoration == "") | usual)
+        self.number = self.any_number & ((decoration == 0) | usual)
         self.recurs = _recurs(self.cells) & ~self.number
         self.word = ~self.number & ~absent & ~self.recurs
         self.numeric = self.number[lower].sum(axis=0) >= self.word[lower].sum(axis=0).clip(1)
@@ -179,6 +171,22 @@ class _Head:
         # Whole numbers above fractions, or a long even scale above values that are not one.
         whole = all(cell.isdigit() for cell in cells[0]) and (len(top) > 2 or tuple(top) == (0, 1))
         return bool(corner or (scale and len(top) > 4) or (whole and (body % 1 > 0).mean() > 0.7))
+
+
+def _describe(cells: pa.Array) -> list[np.ndarray]:
+    """Each cell; whether it is a number; missing; a code for its signs; whether it is a date."""
+    distinct = cells.dictionary_encode()
+    text = distinct.dictionary
+    number = matches(text, r"-?\d+(?:\.\d+)?").copy()
+    rest = text.filter(~number)
+    absent, dated, signs = np.zeros((3, len(text)), int)
+    absent[~number] = matches(rest, MISSING)
+    dated[~number] = matches(rest, r"\d+[-./:]\d+[-./:]\d.*")
+    left = pc.replace_substring_regex(rest, r"\d[eE]\+?|[\d０-９\s\xa0\x{202f}.,'’()−–-]|^\+", "")
+    signs[~number] = pd.factorize(np.array(["", *left.to_pylist()], object))[0][1:]
+    number[~number] = are_numbers(without_bounds(rest)) | matches(rest, QUALIFIED)
+    columns = (np.asarray(text), number, absent > 0, signs, dated > 0)
+    return [values[np.asarray(distinct.indices)] for values in columns]
 
 
 def _head_rows(grid: Grid) -> Rows:

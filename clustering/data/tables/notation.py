@@ -35,6 +35,7 @@ _GROUPED = r"[1-9]\d{0,2}(?:(?:[, '’]\d{3})+|(?:,\d\d)+,\d{3})"
 WITH_POINT = rf"(?:\d*|{_GROUPED})(?:\.\d*)?(?:e[-+]?\d+)?"
 WITH_COMMA = r"(?:\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?(?:e[-+]?\d+)?"
 EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+_NAME = r"[a-z]\d.*|[a-z_]{4}.*"
 GLANCE = 100  # cells tried first, to spare a pass over the whole column
 
 
@@ -42,7 +43,8 @@ def are_numbers(cells: Sequence[str] | pa.Array) -> Mask:
     """Which cells are a number in some notation."""
     text = pa.array(cells, pa.string())
     numbers = matches(text, r"-?\d+(?:\.\d+)?").copy()
-    if (rest := ~numbers & matches(text, HAS_DIGIT)).any():
+    # Names such as x1 are many, and the full pattern is slow to set up.
+    if (rest := ~numbers & matches(text, HAS_DIGIT) & ~matches(text, _NAME)).any():
         digits = parts_of(text.filter(rest))["digits"]
         numbers[rest] = matches(digits, f"{WITH_POINT}|{WITH_COMMA}") & (lengths(digits) > 0)
     return numbers

@@ -9,12 +9,13 @@ from .grid import mask, matches, translated
 from .notation import CURRENCY, HAS_DIGIT, are_numbers
 
 _BEFORE = r"^(?i:[<>]=?|[≤≥＜＞~≈]|about|approx\.?|ca\.?|under|over|less than|more than) *"
-_AFTER = r"(\d[kKM%]?) ?(?:\+|or more|or less)( \pL+)?$"
-_FOOTNOTE = r"([\d%]) ?(?:\*+|[†‡]|\[\w{1,3}\]|\(\pL[\pL. ]{0,11}\))$"
+_AFTER = r"(\d[kKM%]?) ?(?:\+|or more|or less)( \D+)?$"
+_FOOTNOTE = r"([\d%]) ?(?:\*+|[†‡]|\[\w{1,3}\]|\([^\d()%]{1,12}\))$"
 # Statistical offices add letters in alphabetical order: b for a break, p for provisional.
 _FLAG = r"(\d) b?c?d?e?f?i?n?p?r?s?u?z?$"
 _NOTHING = rf"^(?:{CURRENCY}[ \xa0]*[-–—]+|[-–—]+[ \xa0]*{CURRENCY})$"
 _NO_CENTS = r"(\d)[.,][-–—]+"
+QUALIFIED = rf"{_NOTHING}|[-+]?[\d.,]*(?:{_NO_CENTS}.{{0,4}}|{_FOOTNOTE})"
 
 _POINT = r"(?P<point>[-+]?\d{1,2})"
 _LABEL = r"(?P<label>[^\W\d]\D*?)"
@@ -43,7 +44,7 @@ def bare_numbers(cells: pa.Array) -> pa.Array:
         bare = pc.replace_substring_regex(bare, pattern, r"\1")
     # Beside "2 min" or "3k", the letter in "5 s" or "2 b" is no flag.
     unflagged = pc.replace_substring_regex(bare, _FLAG, r"\1")
-    if not matches(unflagged, r".*\d ?\pL+").any():
+    if not matches(unflagged, r".*\d ?[a-z[:^ascii:]]+").any():
         bare = unflagged
     unbounded = without_bounds(bare)
     same = mask(pc.equal(unbounded, bare))

@@ -14,7 +14,7 @@ from .numbers import Cells
 
 SUM = (
     r"(?:(?:grand|sub|overall)[- ]?)?(?:totals?|totale|totaal|totalt|sum|summe|suma|somme|summa"
-    r"|\pL+summe|gesamt\pL*|insgesamt|razem|ogółem|celkem|итого|всего|合計|合计|总计|総計|小計|小计)"
+    r"|[a-z]+summe|gesamt[a-z]*|insgesamt|razem|ogółem|celkem|итого|всего|合計|合计|总计|総計|小計|小计)"
 )
 MEAN = r"averages?|avg|mean|median|mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均"
 OTHER = r"min|minimum|max|maximum|sd|std|st\.? ?dev|standard deviation|count|n"

@@ -22,6 +22,9 @@ def case(name):
     return read_image((CASES / name).read_bytes()), right.get(name, right)
 
 
+HEIC = (CASES / "real-tables" / "photo.heic").read_bytes()
+
+
 def saved(image, format="PNG", **options):
     file = io.BytesIO()
     (Image.fromarray(image) if isinstance(image, np.ndarray) else image).save(
@@ -92,7 +95,8 @@ def test_a_palette_file_keeps_its_colours():
     assert sorted(quantize(pixels, 8).palette.tolist()) == sorted(right["palette"])
 
 
-@pytest.mark.parametrize("format", FORMATS)
+# These two are never exact, and have tests of their own.
+@pytest.mark.parametrize("format", [name for name in FORMATS if name not in ("AVIF", "HEIF")])
 def test_every_format_is_read(format):
     file = saved(PIXELS, format, **{"JPEG": {"quality": 100, "subsampling": 0}}.get(format, {}))
     if format == "WEBP":
@@ -193,7 +197,7 @@ def test_a_broken_file_gets_a_clear_message(file, message):
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.filterwarnings("ignore")
 def test_damage_gives_a_picture_or_an_input_error(format):
-    random, whole = np.random.default_rng(1), saved(PIXELS, format)
+    random, whole = np.random.default_rng(1), HEIC if format == "HEIF" else saved(PIXELS, format)
     for _ in range(60):
         file = bytearray(whole)
         file[random.integers(len(file))] ^= 1 << random.integers(8)
@@ -220,7 +224,7 @@ def test_lab_is_converted():
 
 
 def test_an_iphones_heic():
-    pixels = read_image((CASES / "real-tables" / "photo.heic").read_bytes())
+    pixels = read_image(HEIC)
     assert pixels.shape == (64, 96, 3)
     assert pixels[32, [16, 48, 80]].argmax(axis=1).tolist() == [0, 1, 2]
 
@@ -236,4 +240,4 @@ def test_avif_keeps_its_colours_and_its_turn():
 
 def test_a_heic_that_is_cut_off():
     with pytest.raises(InputError, match="damaged"):
-        read_image((CASES / "real-tables" / "photo.heic").read_bytes()[:-60])
+        read_image(HEIC[:-60])

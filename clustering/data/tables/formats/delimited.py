@@ -72,10 +72,13 @@ def _find_separator(sample: str, options: ReadOptions) -> str:
         if options.decimal is None and options.thousands is None:
             _check_not_columns(lines)
         return ";" if re.search(r'(?m)^[^"\n]*,', sample) else ","  # its commas are not separators
-    even = [separator for separator in ";|,\t" if _divides_evenly(sample, separator)]
+    present = [
+        mark for mark in SEPARATORS if mark in sample or (mark == WHITESPACE and "\t" in sample)
+    ]
+    even = [mark for mark in present if mark != WHITESPACE and _divides_evenly(sample, mark)]
     if even in ([";"], ["|"]):  # these hardly occur in every row by chance
         return even[0]
-    scores = {separator: _score(sample, separator) for separator in SEPARATORS}
+    scores = {mark: _score(sample, mark) if mark in present else 0 for mark in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     if best in ("\t", WHITESPACE) and scores["\t"] > 0.6 * scores[WHITESPACE]:
         return WHITESPACE if _has_doubled_tabs(lines) else "\t"
