@@ -5,7 +5,7 @@ import streamlit as st
 
 from clustering import InputError
 from clustering.prepared_data import Data
-from clustering_ui.features.data.columns_panel import fixed_roles, roles
+from clustering_ui.features.data.columns_panel import columns_panel, fixed_columns
 from clustering_ui.features.data.picture_panel import picture_panel
 from clustering_ui.features.data.preparation_panel import preparation
 from clustering_ui.features.data.reading_offers import offers
@@ -17,7 +17,7 @@ from clustering_ui.text import for_markdown
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.uploader import inbox, paste_box, uploader
 
-PREVIEW_HEIGHT = 206
+PREVIEW_HEIGHT, BUILT_IN_HEIGHT = 150, 412
 
 tab = current_tab()
 
@@ -39,15 +39,15 @@ def own_table(own: Draft) -> None:
     with st.container(key="reading-area"):
         reading(own.file, own.table, own.sheets)
     if own.table is not None:
-        st.subheader("Columns", anchor=False)
-        roles(own.file, own.table)
+        columns_panel(own.file, own.table)
 
 
 def built_in_table(data: Data) -> None:
     frame = visible_frame(data)
-    show_rows(frame, np.arange(len(frame)), height=2 * PREVIEW_HEIGHT, key="preview")
+    height = BUILT_IN_HEIGHT if data.dataset.kinds is None else PREVIEW_HEIGHT
+    show_rows(frame, np.arange(len(frame)), height=height, key="preview")
     if tab.settings.shows_truth:
-        fixed_roles(data.dataset.roles)
+        fixed_columns(data.dataset)
 
 
 data: Data | None = None

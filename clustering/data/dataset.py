@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from clustering.data.columns.judging import find_kinds, plain_kinds, with_choice
-from clustering.data.columns.kinds import ColumnChoice, ColumnKind, Role, with_roles
+from clustering.data.columns.choices import after_choices
+from clustering.data.columns.judging import find_kinds, plain_kinds
+from clustering.data.columns.kinds import ColumnChoice, ColumnKind, Role
 from clustering.data.tables import Table
 from clustering.data.tables.roles import judge_table
 from clustering.data.tables.wording import quoted
@@ -49,11 +50,8 @@ class Dataset:
             return self
         if unknown := [str(name) for name in choices if name not in self.roles]:
             raise InputError(f"The table has no column called {quoted(unknown)}.")
-        kinds = dict(self.kinds or plain_kinds(self.frame))
-        for name, choice in choices.items():
-            if choice != ColumnChoice(role=choice.role):
-                kinds[name] = with_choice(kinds[name], self.frame[name], choice, "You chose it.")
-        roles = with_roles(self.roles, choices)
+        found = self.kinds or plain_kinds(self.frame)
+        roles, kinds = after_choices(self.frame, self.roles, found, choices)
         distances = self.holds_distances and roles == self.roles
         return replace(self, roles=roles, kinds=kinds, holds_distances=distances)
 

@@ -21,7 +21,8 @@ class Profiles:
     """`means` and `contrasts` have a row for each of `clusters` and a column for each feature.
 
     A category gives one feature for each of its values, whose mean is a share; those are listed
-    in `shares`. A contrast is the cluster's mean less the mean of all other rows, in standard
+    in `shares`. So are the boolean columns, the `flags`, which give one feature each.
+    A contrast is the cluster's mean less the mean of all other rows, in standard
     deviations (`spreads`) of the whole table. `separation` is the share of each feature's variance
     that lies between clusters, greatest first.
     """
@@ -35,6 +36,7 @@ class Profiles:
     contrasts: pd.DataFrame
     separation: pd.Series
     shares: frozenset[str]
+    flags: frozenset[str]
 
     def distinguishing(self, cluster: int) -> pd.Series:
         """The notable contrasts of a cluster, strongest first."""
@@ -53,6 +55,9 @@ class Profiles:
             elif contrast > 0:
                 most = self.means.at[cluster, feature] > 0.5
                 phrases.append(f"{'mostly' if most else 'often'} {feature}")
+            elif feature in self.flags:
+                few = self.means.at[cluster, feature] < 0.5
+                phrases.append(f"{'seldom' if few else 'less often'} {feature}")
         return ", ".join(phrases[:MOST_DESCRIBED]) or "near the average on every feature"
 
 
@@ -62,6 +67,8 @@ def as_measures(table: pd.DataFrame) -> tuple[pd.DataFrame, frozenset[str]]:
     for name, column in table.items():
         if pd.api.types.is_numeric_dtype(column):
             measures[str(name)] = column.to_numpy(float, na_value=np.nan)
+            if pd.api.types.is_bool_dtype(column):
+                shares.add(str(name))
             continue
         for level in column.value_counts().index[:MOST_LEVELS]:
             shares.add(share := f"{name} = {level}")
@@ -71,7 +78,8 @@ def as_measures(table: pd.DataFrame) -> tuple[pd.DataFrame, frozenset[str]]:
 
 def profile_clusters(table: ArrayLike, labels: ArrayLike) -> Profiles:
     """Summarise each cluster of a table's rows. Missing cells are passed over, not filled in."""
-    measures, shares = as_measures(pd.DataFrame(table))
+    frame = pd.DataFrame(table)
+    measures, shares = as_measures(frame)
     numbers = np.asarray(labels)
     if numbers.shape != (len(measures),) or numbers.dtype.kind not in "iu":
         raise InputError(
@@ -97,6 +105,7 @@ def profile_clusters(table: ArrayLike, labels: ArrayLike) -> Profiles:
         contrasts,
         separation.sort_values(ascending=False, kind="stable"),
         shares,
+        shares.intersection(map(str, frame.columns)),
     )
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from clustering.prepared_data import Data
 from clustering_ui.export.subject import Subject, versions
 from clustering_ui.features.choose_k.analysis import verdict_of
 from clustering_ui.features.results import analysis as views
@@ -24,7 +25,7 @@ from clustering_ui.settings.table import parameter
 from clustering_ui.text import count
 from clustering_ui.widgets.assets import plotly_source
 
-MOST_DISTRIBUTIONS = 8
+MOST_DISTRIBUTIONS, MOST_NAMED_FEATURES = 8, 100
 PACKAGES = (
     "clustering-lab",
     "numpy",
@@ -97,11 +98,18 @@ def _plotted(figure: Figure) -> dict[str, Any]:
     return {"data": traces, "layout": plain["layout"] | {"template": theme.TEMPLATES["light"]}}
 
 
+def _features(data: Data) -> str:
+    names = data.prepared.preparation.columns
+    more = f" and {len(names) - MOST_NAMED_FEATURES:,} more" if names[MOST_NAMED_FEATURES:] else ""
+    return ", ".join(names[:MOST_NAMED_FEATURES]) + more
+
+
 def _settings(subject: Subject) -> Mapping[str, str]:
     data = subject.data
     chosen = {"method": subject.run.method, **subject.run.settings}
     chosen.pop("metric", None)
-    chosen["scaling"] = data.prepared.scaling
+    # Columns that were each treated by their kind have no one scaling. The notes say what was done.
+    chosen["scaling"] = "auto" if data.prepared.by_kind else data.prepared.scaling
     settings = {}
     for slug, value in chosen.items():
         row = parameter(slug)
@@ -109,5 +117,5 @@ def _settings(subject: Subject) -> Mapping[str, str]:
     return settings | {
         "Distance": data.space(subject.run.metric).metric.title,
         "Rows": f"{data.n_rows:,} of {count(len(data.dataset.frame), 'row')} clustered",
-        "Features": ", ".join(data.dataset.features),
+        "Features": _features(data),
     }

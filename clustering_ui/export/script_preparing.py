@@ -49,6 +49,8 @@ def preparing(prepared: Prepared, as_distances: bool, with_cells: bool = False) 
         *own,
         *_rows_used(prepared),
         "X = prepare(used)",
+        # The means that the script prints must not count codes as numbers.
+        *(f"used = {_call(s, 'used')}" for s in fitted.reading if s.function is steps.blank_codes),
     ]
 
 

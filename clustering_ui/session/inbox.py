@@ -57,7 +57,7 @@ class Inbox:
             self.draft, self.turned_away = draft, ""
 
     def offer(self, file: File, table: Table | None = None) -> None:
-        """Give the `table` if only the roles have changed, and it will not be read again."""
+        """Give the `table` if only columns or rows were chosen, and it is not read again."""
         self.draft, self.turned_away = Draft(file, table), ""
 
     def discard(self) -> None:
@@ -91,7 +91,7 @@ class Inbox:
         settings = tab.settings if corrects or awaited else tab.settings.choose({"data": UPLOAD})
         try:
             table = table or read_table(file.content, file.name, options=file.options)
-            table = table.with_roles(file.roles)
+            table = table.with_columns(file.columns)
             upload = Upload(file.name, table, file)
             _ = replace(settings, upload=upload).data
         except InputError as error:

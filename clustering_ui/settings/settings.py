@@ -18,7 +18,7 @@ from clustering_ui.sources.upload import Upload
 
 UPLOAD, DRAWING = "upload", "drawing"
 RECIPE_SLUGS = ("n", "noise", "seed")
-PREPARATION_SLUGS = ("scaling", "missing")
+PREPARATION_SLUGS = ("scaling", "missing", "most_variable", "components")
 DATA_SLUGS = ("data", *RECIPE_SLUGS, *PREPARATION_SLUGS, "space")
 # Two methods can have a distance of their own, in place of the shared one in "space".
 OWN_METRIC_SLUGS = {"kmeans": "metric", "hierarchical": "distance"}

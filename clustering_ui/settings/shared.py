@@ -5,6 +5,7 @@ import re
 
 from clustering import InputError
 from clustering.data.catalogue import CATALOGUE, FEWEST_ROWS, MOST_ROWS
+from clustering.data.tables.limits import MAX_COLUMNS
 from clustering.distance.metrics import EUCLIDEAN, METRICS
 from clustering.methods.registry import METHODS
 from clustering.prepared_data import Data
@@ -15,6 +16,7 @@ from clustering_ui.sources.drawing import Drawing
 
 LARGEST_SEED = 2**32 - 1
 LONGEST_PROMPT = 500
+MOST_COMPONENTS = 100
 # A player shows its last step for any number past it.
 LAST_STEP = 10_000
 METHOD_NAMES = {slug: method.name for slug, method in METHODS.items()}
@@ -101,9 +103,9 @@ declare(
         ),
         "scaling": Choice(
             "Scaling",
-            "Unscaled, the feature with the largest numbers decides the clusters. Automatic "
-            "standardises features that are in different units. Robust resists outliers, and "
-            "logarithms suit long tails such as incomes.",
+            "Automatic treats each column as its kind needs, and standardises those in different "
+            "units. Any other choice is followed exactly: it leaves long tails and wild cells as "
+            "they are.",
             "auto",
             options={
                 "auto": "Automatic",
@@ -118,9 +120,32 @@ declare(
         "missing": Choice(
             "Missing values",
             "Automatic drops incomplete rows if they are at most 5% of the table, and otherwise "
-            "fills each gap with its column's median or commonest category.",
+            "fills the gaps. Filling with a column's median can make a false cluster.",
             "auto",
-            options={"auto": "Automatic", "drop": "Drop those rows", "impute": "Fill them in"},
+            options={
+                "auto": "Automatic",
+                "drop": "Drop those rows",
+                "similar": "Fill from similar rows",
+                "impute": "Fill with the median",
+            },
+            changes_units=True,
+        ),
+        "most_variable": Number(
+            "Most variable columns",
+            "Keep only this many columns of numbers: those that vary most. It suits columns in "
+            "one unit, such as genes. 0 keeps all.",
+            0,
+            low=0,
+            high=MAX_COLUMNS,
+            changes_units=True,
+        ),
+        "components": Number(
+            "Principal components",
+            "Cluster on this many principal components, which leaves out much of the noise in a "
+            "wide table. 0 uses the features themselves.",
+            0,
+            low=0,
+            high=MOST_COMPONENTS,
             changes_units=True,
         ),
         "space": Choice(

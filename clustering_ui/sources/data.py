@@ -24,21 +24,32 @@ def built_in(slug: str, n: int | None, noise: float | None, seed: int | None) ->
     )
 
 
-def prepared_as(data: Data, scaling: str, missing: str) -> Data:
+def prepared_as(
+    data: Data, scaling: str, missing: str, most_variable: int = 0, components: int = 0
+) -> Data:
     """Built-in or drawn data under another preparation. "auto" keeps their own."""
     own = data.prepared
+    own_scaling = own.scaling if data.dataset.kinds is None else "auto"
     complete = not (own.n_dropped or own.n_filled)
-    scaling = own.scaling if scaling == "auto" else scaling
+    scaling = own_scaling if scaling == "auto" else scaling
     missing = own.missing if missing == "auto" or complete else missing
-    if (scaling, missing) == (own.scaling, own.missing):
+    if (scaling, missing, most_variable, components) == (own_scaling, own.missing, 0, 0):
         return data
-    return _prepared_again(data, scaling, missing)
+    return _prepared_again(data, scaling, missing, most_variable, components)
 
 
 @cached
-def _prepared_again(data: Data, scaling: str, missing: str) -> Data:
-    key = (data.key, scaling, missing)
-    return Data.of(key, data.title, data.dataset, scaling, data.unitless, missing)
+def _prepared_again(
+    data: Data, scaling: str, missing: str, most_variable: int, components: int
+) -> Data:
+    key = (data.key, scaling, missing, most_variable, components)
+    fewer = fewer_features(most_variable, components)
+    return Data.of(key, data.title, data.dataset, scaling, data.unitless, missing, **fewer)
+
+
+def fewer_features(most_variable: int, components: int) -> dict[str, int | None]:
+    """The options of `prepare`. In a link, 0 stands for all."""
+    return {"most_variable": most_variable or None, "components": components or None}
 
 
 def in_space(data: Data, metric: str) -> Data:

@@ -106,6 +106,10 @@ def describe(settings: Settings, *, on_data_page: bool = False, raw: bool = Fals
         parts.append(left_out)
     if prepared.n_dropped and not raw:
         parts.append(f"{count(prepared.n_dropped, 'incomplete row')} left out.")
+    if prepared.n_left_out:
+        parts.append(f"{count(prepared.n_left_out, 'row')} left out by you.")
+    if prepared.n_wild and not (raw or on_data_page):
+        parts.append(f"{count(prepared.n_wild, 'wild cell')} limited.")
     if prepared.n_filled and not raw:
         parts.append(f"{count(prepared.n_filled, 'missing cell')} filled in.")
     if (upload := settings.own_table) and (codes := upload.table.suspected_missing):

@@ -67,7 +67,7 @@ def receive() -> None:
 
 
 def doubt_about(codes: tuple[str, ...]) -> str:
-    return f"{' and '.join(codes).replace('-', '−')} may stand for a missing value."
+    return f"{' and '.join(codes).replace('-', '−')} looks like a code for a missing value."
 
 
 def refusal(*, with_link: bool) -> None:

@@ -42,8 +42,8 @@ def summary(lab):
 
 def test_a_messy_upload_is_corrected_explored_and_private(new_lab):
     lab = new_lab().open("/data").upload("kunden.csv", MESSY)
-    assert "40 rows, 3 features, standardised" in summary(lab)
-    assert HOSTILE in lab.part("roles").inner_text().replace("\u2060", "")
+    assert "40 rows, 4 features, standardised" in summary(lab)
+    assert HOSTILE in lab.part("columns").inner_text().replace("\u2060", "")
     assert lab.part("data-page").locator("img").count() == 0
 
     held = lab.page.request.get(f"{lab.url}/_stcore/metrics")
@@ -55,7 +55,7 @@ def test_a_messy_upload_is_corrected_explored_and_private(new_lab):
     drawn = points(lab)
     assert (drawn["x"][0], drawn["y"][0]) == pytest.approx((1.5, 1100.5))
     assert drawn["text"][2:4] == ["Kunde 2", "Kunde 4"]
-    lab.choose("missing", "Fill them in")
+    lab.choose("missing", "Fill with the median")
     assert len(points(lab)["x"]) == 40
 
     corners = [(1.49, 2600), (1.9, 2600), (1.9, 3200), (1.49, 3200), (1.49, 2650)]
@@ -63,14 +63,14 @@ def test_a_messy_upload_is_corrected_explored_and_private(new_lab):
     assert "13 rows in the lasso" in lab.part("selection").inner_text()
     lab.part("selection").locator("td", has_text="Kunde 2").first.wait_for(state="attached")
 
-    select(lab, "role-4", "Feature")
+    select(lab, "kind-4", "Category")
     view(lab, "PCA")
     assert "Region = S" in lab.traces("data-loadings")[0]["hovertext"]
     assert lab.query == {"data": "upload", "missing": "impute", "projection": "pca", "v": "1"}
 
     other = new_lab().open("/data?" + lab.page.url.split("?")[1])
     assert "Upload it again" in other.alerts()[0]
-    assert len(points(other)["x"]) == 300
+    assert other.part("data-scatter").count() == 0
     assert "Kunde" not in other.page.content()
 
     follow(lab, "Playground")
@@ -100,11 +100,11 @@ def test_scaling_drops_a_stale_eps_and_pasted_words_become_features(lab):
 
     lab.page.get_by_role("button", name="Paste cells").click()
     lab.page.get_by_label("Cells copied").fill(
-        "pet\ttown\ncat\tYork\ndog\tBath\ncat\tBath\ndog\tHull"
+        "pet\ttown\ncat\tYork\ndog\tBath\nrat\tEly\nhen\tHull"
     )
     lab.press("Use these cells")
     assert "No column is a feature" in lab.alerts()[0]
     select(lab, "role-1", "Feature")
-    assert "4 rows, 3 features" in summary(lab)
+    assert "4 rows, 4 features" in summary(lab)
     view(lab, "t-SNE")
     assert points(lab)["customdata"] == [0, 1, 2, 3]

@@ -1,4 +1,4 @@
-"""A kind for every column of a table: worked out, or as someone chose."""
+"""Working out a kind for every column of a table."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -9,16 +9,13 @@ import pandas as pd
 
 from clustering.arrays import Floats
 from clustering.data.columns import numbers, tails, words
-from clustering.data.columns.answers import in_order, no_and_yes, real_answers
-from clustering.data.columns.kinds import COORDINATES, UNORDERED, ColumnChoice, ColumnKind, Kind
+from clustering.data.columns.kinds import COORDINATES, ColumnKind
 from clustering.data.columns.names import Hint
-from clustering.errors import InputError
 
 # More columns of numbers than this, and than rows, are one block of like measurements.
 BLOCK_COLUMNS = 200
 SHORTEST_SERIES = 5
 EMPTY = ColumnKind("number", "Every cell is empty.", varies=False)
-_PERIODS = (7, 12, 24, 360)
 
 
 def numeric_columns(frame: pd.DataFrame) -> list[str]:
@@ -100,54 +97,3 @@ def _block_kinds(block: Mapping[str, Floats]) -> dict[str, ColumnKind]:
     if 10 * sum(bool(tails.missing_codes(values)) for values in examples) < len(examples):
         return dict.fromkeys(block, kind)
     return {name: replace(kind, codes=tails.missing_codes(v)) for name, v in block.items()}
-
-
-def with_choice(found: ColumnKind, column: pd.Series, choice: ColumnChoice, why: str) -> ColumnKind:
-    """The column as `choice` has it. `why` is the reason to give if that changes its kind."""
-    kind = choice.kind or ("scale" if choice.order and found.kind != "yes_no" else found.kind)
-    chosen = found
-    if kind != found.kind:
-        chosen = replace(_as_kind(column, kind, found), kind=kind, reason=why)
-    if choice.order and kind in ("scale", "yes_no"):
-        chosen = replace(chosen, order=choice.order)
-    if kind == "yes_no" and len(chosen.order) > 2:
-        raise InputError(f"“{column.name}” has over two answers, so it cannot be yes/no.")
-    return replace(
-        chosen,
-        period=(choice.period or chosen.period) if kind == "angle" else 0.0,
-        weight=choice.weight or found.weight,
-        transform=choice.transform or found.transform,
-        as_written=found.as_written if choice.as_written is None else choice.as_written,
-    )
-
-
-def _as_kind(column: pd.Series, kind: Kind, found: ColumnKind) -> ColumnKind:
-    if kind in UNORDERED:
-        return ColumnKind(kind, codes=found.codes)
-    if column.dtype.kind not in "biuf":
-        return _words_as_kind(column, kind, found)
-    values = np.sort(column.dropna().to_numpy(float))
-    values = values[~np.isin(values, found.codes)]
-    if len(values) and kind in ("number", "amount"):
-        return replace(numbers.as_measure(values, kind), codes=found.codes)
-    if len(values) and kind == "yes_no" and numbers.count_distinct(values) > 2:
-        raise InputError(f"“{column.name}” has over two values, so it cannot be yes/no.")
-    reach = float(np.abs(values).max(initial=0))
-    if reach > {"latitude": 90, "longitude": 360}.get(kind, np.inf):
-        raise InputError(f"“{column.name}” reaches {reach:g}, so it cannot be a {kind} in degrees.")
-    period = next((period for period in _PERIODS if reach <= period), reach)
-    return ColumnKind(kind, period=period, codes=found.codes)
-
-
-def _words_as_kind(column: pd.Series, kind: Kind, found: ColumnKind) -> ColumnKind:
-    if kind == "date":
-        return ColumnKind(kind)
-    if kind == "angle" and words.are_clock_times(column):
-        return words.TIME_OF_DAY
-    if kind not in ("scale", "yes_no"):
-        raise InputError(
-            f"“{column.name}” holds words, not numbers. Make it a category or a scale."
-        )
-    answers = real_answers(words.count_answers(column))
-    order = found.order or no_and_yes(answers) or in_order(answers) or tuple(sorted(answers))
-    return ColumnKind(kind, order=("", *order) if len(order) == 1 else order)

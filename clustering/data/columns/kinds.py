@@ -1,6 +1,5 @@
 """The words for what a column is, and for what a user or a file may say about it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Literal, get_args
 
@@ -26,6 +25,8 @@ Transform = Literal["auto", "none", "log", "sqrt", "rank"]
 # The kinds whose values are only ever the same or different.
 UNORDERED = ("category", "identifier", "text")
 COORDINATES = ("latitude", "longitude")
+# The kinds that are not clustered unless someone asks.
+UNUSED = ("date", "identifier", "text")
 # The kinds that take a transform.
 MEASURES = ("number", "amount", "scale")
 # A category becomes at most this many features.
@@ -79,14 +80,3 @@ class ColumnChoice:
         earlier = replace(self, order=None, period=None) if later.kind else self
         said = {field.name: getattr(later, field.name) for field in fields(later)}
         return replace(earlier, **{name: v for name, v in said.items() if v is not None})
-
-
-def with_roles(roles: Mapping[str, Role], choices: Mapping[str, ColumnChoice]) -> dict[str, Role]:
-    """The roles after the choices, made in order. A new name or class displaces the old."""
-    changed = dict(roles)
-    for name, choice in choices.items():
-        if choice.role in ("name", "class"):
-            changed |= {other: "ignored" for other, role in changed.items() if role == choice.role}
-        if choice.role:
-            changed[name] = choice.role
-    return changed

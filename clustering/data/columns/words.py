@@ -41,6 +41,10 @@ def are_clock_times(column: pd.Series) -> bool:
     return bool(column.dropna().head(1000).astype(str).str.fullmatch(_CLOCK).all())
 
 
+def are_dates(column: pd.Series) -> bool:
+    return bool(column.dropna().head(100).astype(str).str.fullmatch(_DATE).mean() > 0.8)
+
+
 def kind_of_words(column: pd.Series, said: frozenset[Hint]) -> ColumnKind:
     """`column` has at least one value."""
     if isinstance(column.dtype, pd.CategoricalDtype):
@@ -51,7 +55,7 @@ def kind_of_words(column: pd.Series, said: frozenset[Hint]) -> ColumnKind:
     filled = column.dropna()
     if "duration" not in said and are_clock_times(filled):
         return TIME_OF_DAY
-    if filled.head(100).astype(str).str.fullmatch(_DATE).mean() > 0.8:
+    if are_dates(filled):
         return ColumnKind("date", "The cells look like dates or times.")
     if filled.nunique() > max(len(filled) / 2, 2 * MOST_LEVELS):
         return _unrepeated(filled)

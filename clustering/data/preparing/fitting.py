@@ -84,6 +84,7 @@ def fit(
         if missing == "impute"
     }
     wild = _wild_cells(numbers, shaping)
+    doubts = (*notes.on_codes(kinds), *notes.on_wild_cells(numbers, wild, rows, names))
     return Prepared(
         preparation=Preparation(layout, names, reading, shaping, encoding, (), find_typical),
         values=values,
@@ -92,8 +93,8 @@ def fit(
         scaling=applied,
         missing=missing,
         notes=(
-            *notes.on_gaps(int(gaps.sum()), fills, kinds),
-            *notes.on_wild_cells(numbers, wild, rows, names),
+            *doubts,
+            *notes.on_gaps(int(gaps.sum()), fills),
             *notes.on_shapes(kinds, shaping, applied),
             *notes.on_kinds(kinds, categories, automatic=scaling == "auto"),
         ),
@@ -107,6 +108,8 @@ def fit(
         log_shifts={names[c]: shift for c, (shift, _) in _constant(shaping, "logs").items()},
         n_filled=int(gaps.sum()),
         n_wild=len(wild[0]),
+        by_kind=by_kind and scaling == "auto",
+        doubts=doubts,
     )
 
 

@@ -32,13 +32,16 @@ def on_rows(n_rows: int, n_left_out: int, n_dropped: int) -> list[str]:
     return notes
 
 
-def on_gaps(
-    n_filled: int, fills: Mapping[str, float | str], kinds: Mapping[str, ColumnKind]
-) -> list[str]:
+def on_codes(kinds: Mapping[str, ColumnKind]) -> list[str]:
+    coded = {name: kind.codes for name, kind in kinds.items() if kind.codes and not kind.as_written}
+    if not coded:
+        return []
+    codes = listed(map(number, sorted({code for found in coded.values() for code in found})))
+    return [f"Taken as codes for a missing value: {codes} in {quoted(coded)}."]
+
+
+def on_gaps(n_filled: int, fills: Mapping[str, float | str]) -> list[str]:
     notes = []
-    if coded := {name: k.codes for name, k in kinds.items() if k.codes and not k.as_written}:
-        codes = listed(map(number, sorted({code for found in coded.values() for code in found})))
-        notes.append(f"Taken as codes for a missing value: {codes} in {quoted(coded)}.")
     if fills:
         ways = {"commonest value" if isinstance(fill, str) else "median" for fill in fills.values()}
         way = " or ".join(sorted(ways, reverse=True))

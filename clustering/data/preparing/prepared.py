@@ -40,6 +40,8 @@ class Prepared:
     n_left_out: int = 0  # rows, by choice
     n_filled: int = 0  # cells
     n_wild: int = 0  # cells that were pulled in
+    by_kind: bool = False  # whether each column was scaled as its kind needs
+    doubts: tuple[str, ...] = ()  # those of the notes that name codes and wild cells
     distances: Floats | None = None
 
     def transform(self, data: TableLike) -> Floats:

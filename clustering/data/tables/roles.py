@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from clustering.data.columns.answers import real_answers
-from clustering.data.columns.judging import find_kinds, numeric_columns, with_choice
-from clustering.data.columns.kinds import MOST_LEVELS, ColumnChoice, ColumnKind, Role
+from clustering.data.columns.choices import with_choice
+from clustering.data.columns.judging import find_kinds, numeric_columns
+from clustering.data.columns.kinds import MOST_LEVELS, UNUSED, ColumnChoice, ColumnKind, Role
 from clustering.data.columns.names import Hint, hints
 from clustering.errors import InputError
 
 from .wording import quoted
 
 ROW_NUMBERS = ColumnKind("identifier", "It numbers the rows.")
-_UNUSED_KINDS = {
+_WHY_UNUSED = {
     "identifier": "identifiers or row numbers",
     "date": "dates or times",
     "text": "free text",
@@ -52,7 +53,7 @@ def judge_table(
     # Even a second known class must not be clustered, since it gives the answer away.
     answers = [name for name in free if "class" in said[name]]
     roles: dict[str, Role] = {
-        name: "feature" if kind.varies and kind.kind not in _UNUSED_KINDS else "ignored"
+        name: "feature" if kind.varies and kind.kind not in UNUSED else "ignored"
         for name, kind in kinds.items()
     }
     roles |= dict.fromkeys(answers, "ignored")
@@ -167,7 +168,7 @@ def _notes(
     ]
     reasons: dict[str, list[str]] = {}
     for name in having("ignored"):
-        why = _UNUSED_KINDS.get(kinds[name].kind, "as the file says")
+        why = _WHY_UNUSED.get(kinds[name].kind, "as the file says")
         if name in answers:
             why = "known classes or outcomes"
         elif not kinds[name].varies:

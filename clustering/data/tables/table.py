@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clustering.data.columns.kinds import ColumnChoice, ColumnKind, with_roles
+from clustering.data.columns.choices import after_choices, objection
+from clustering.data.columns.kinds import ColumnChoice, ColumnKind
 from clustering.data.columns.kinds import Role as Role
 from clustering.errors import InputError
 
@@ -151,11 +152,18 @@ class Table:
         """The columns that are clustered by default."""
         return [name for name, role in self.roles.items() if role == "feature"]
 
-    def with_roles(self, chosen: Mapping[str, Role]) -> "Table":
-        """The table with some roles changed, in order. A new name or class displaces the old."""
-        known = {name: ColumnChoice(role) for name, role in chosen.items() if name in self.roles}
-        roles = with_roles(self.roles, known)
-        if roles == self.roles:
+    def with_columns(self, choices: Mapping[str, ColumnChoice]) -> "Table":
+        """The table with those of the choices that fit it, since it may have been read anew."""
+        fitting = {name: choice for name, choice in choices.items() if name in self.roles}
+        for name, choice in fitting.items():
+            found = self.kinds[name]
+            kind = choice.kind or ("scale" if choice.order else None)
+            if kind and kind != found.kind and objection(self.frame[name], found, kind):
+                fitting[name] = replace(choice, kind=None, order=None)
+        roles, kinds = after_choices(self.frame, self.roles, self.kinds, fitting)
+        if (roles, kinds) == (self.roles, self.kinds):
             return self
         notes = [note for note in self.notes if note not in self.role_notes]
-        return replace(self, roles=roles, notes=notes, role_notes=[], is_distance_matrix=False)
+        return replace(
+            self, roles=roles, kinds=kinds, notes=notes, role_notes=[], is_distance_matrix=False
+        )

@@ -1,23 +1,24 @@
-"""A role for each column, a screenful at a time."""
+"""Each column's kind and role, a screenful at a time."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 
-import pandas as pd
 import streamlit as st
 
-from clustering.data.tables import Role, Table
+from clustering.data.columns.kinds import ColumnKind, Role
+from clustering.data.dataset import Dataset
+from clustering.data.tables import Table
+from clustering_ui.features.data.column_cards import KINDS, ROLES, card
+from clustering_ui.features.data.column_editor import Editor
 from clustering_ui.sources.upload import File
 from clustering_ui.text import count, for_markdown
-from clustering_ui.widgets.binding import bound, pick
+from clustering_ui.widgets.binding import bound
 from clustering_ui.widgets.uploader import inbox
 
-ROLES = {"feature": "Feature", "name": "Name", "class": "Known class", "ignored": "Ignored"}
-PAGE = 12
+PAGE = 8
 
 
-def roles(file: File, table: Table) -> None:
+def columns_panel(file: File, table: Table) -> None:
     if table.is_distance_matrix or not file.options.find_distances:
         shared = bound(
             "read-distances",
@@ -25,52 +26,50 @@ def roles(file: File, table: Table) -> None:
             lambda on: inbox().offer(file.read_with("find_distances", on)),
         )
         st.toggle("The numbers are distances between the rows", **shared)
-    if table.role_notes:
-        st.caption(for_markdown(" ".join(table.role_notes)))
     if table.is_distance_matrix:
+        st.caption(for_markdown(" ".join(table.role_notes)))
         return
 
-    def assign(names: Sequence[str], role: Role) -> None:
-        inbox().offer(file.with_roles(dict.fromkeys(names, role)), table)
-
-    names, first = list(table.roles), 0
-    if len(names) > PAGE:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            sought = st.text_input(
-                "Find columns",
-                placeholder="Find columns",
-                label_visibility="collapsed",
-                key=f"find-columns-{inbox().n_files}",
-            )
-            names = [name for name in names if sought.strip().casefold() in name.casefold()]
-            numeric = [name for name in names if table.columns[name].numeric]
-            st.button(f"Use {len(numeric):,} numeric", on_click=assign, args=(numeric, "feature"))
-            st.button(f"Ignore all {len(names):,}", on_click=assign, args=(names, "ignored"))
-        if (n_pages := math.ceil(len(names) / PAGE)) > 1:
-            first = PAGE * (st.pagination(n_pages, key=f"column-pages-{n_pages}") - 1)
-
-    grid = st.grid(4, min_column_width=140, key="roles")
+    with st.container(horizontal=True, vertical_alignment="center", key="columns-top"):
+        st.subheader("Columns", anchor=False, width="content")
+        sought = st.text_input(
+            "Find columns",
+            placeholder="Find by name, kind or role",
+            label_visibility="collapsed",
+            key=f"find-columns-{inbox().n_files}",
+        )
+        names = matching(table.roles, table.kinds, sought)
+        with st.popover(f"Change all {len(names):,}", disabled=not names, key="change-all"):
+            Editor(file, table, names, "all").in_a_list()
+    listed, first = st.container(key="columns", gap=None), 0
+    if (n_pages := math.ceil(len(names) / PAGE)) > 1:
+        first = PAGE * (st.pagination(n_pages, key=f"column-pages-{n_pages}") - 1)
+    if not names:
+        st.caption("No column has that in its name, kind or role.")
     for name in names[first : first + PAGE]:
-        with grid.cell():
-            key = f"role-{table.columns[name].position}"
-            label = for_markdown(name[:60])
-            pick(label, key, ROLES, table.roles[name], partial(assign, [name]))
-            st.caption(_about(table.frame[name], table.roles[name]))
+        column = table.columns[name]
+        with listed.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            kind, role = table.kinds[name], table.roles[name]
+            st.html(card(table.frame[name], kind, role, column.declared.description))
+            Editor(file, table, [name], str(column.position)).in_a_row()
 
 
-def fixed_roles(given: Mapping[str, str]) -> None:
-    """Built-in data keep their roles, so that a link means the same to everyone."""
-    n_features = sum(role == "feature" for role in given.values())
-    others = [
-        f"“{name}”: {ROLES[role].lower()}." for name, role in given.items() if role != "feature"
-    ]
-    st.caption(for_markdown(" ".join([f"{count(n_features, 'feature')}.", *others])))
+def matching(roles: Mapping[str, Role], kinds: Mapping[str, ColumnKind], sought: str) -> list[str]:
+    """The columns with that text in their name, or whose kind or role is called just that."""
+    text = sought.strip().casefold()
+    called = {slug for slug, title in (*KINDS.items(), *ROLES.items()) if title.casefold() == text}
+    return [n for n in roles if text in n.casefold() or called & {roles[n], kinds[n].kind}]
 
 
-def _about(column: pd.Series, role: str) -> str:
-    if column.dtype.kind in "if":
-        kind = "numbers"
-    else:
-        kind = "categories, one-hot" if role == "feature" else "text"
-    gaps = int(column.isna().sum())
-    return f"{kind}, {gaps:,} missing" if gaps else kind
+def fixed_columns(dataset: Dataset) -> None:
+    """Built-in data keep their roles and kinds, so that a link means the same to everyone."""
+    roles = dataset.roles
+    others = [f"“{n}”: {ROLES[role].lower()}." for n, role in roles.items() if role != "feature"]
+    st.caption(for_markdown(" ".join([f"{count(len(dataset.features), 'feature')}.", *others])))
+    if dataset.kinds is None:
+        return
+    with st.container(key="columns", gap=None):
+        for name in dataset.features:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.html(card(dataset.frame[name], dataset.kinds[name], "feature"))
+                st.text(KINDS[dataset.kinds[name].kind], width=110)

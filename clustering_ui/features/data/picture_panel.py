@@ -10,6 +10,7 @@ import streamlit as st
 from clustering.arrays import Integers
 from clustering.prepared_data import Data
 from clustering_ui.features.data import projections as views
+from clustering_ui.features.data.preparation_panel import leave_out_button
 from clustering_ui.features.data.row_table import show_rows, visible_frame
 from clustering_ui.session.tab import current_tab
 from clustering_ui.text import count
@@ -59,7 +60,10 @@ def picture_panel() -> None:
         if sought or len(rows):
             thinned = figure is not None and figure.notes
             where = "in the lasso, of those drawn" if thinned else "in the lasso"
-            st.caption(f"{count(len(rows), 'row')} {'found' if sought else where}.")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                found = f"{count(len(rows), 'row')} {'found' if sought else where}."
+                st.caption(found, width="content")
+                leave_out_button(data, rows)
         if len(rows):
             show_rows(visible_frame(data), data.prepared.rows[rows], height=260, key="selected")
     if kind == "pca":

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clustering.arrays import NOISE, Floats, Integers
+from clustering.data.preparing.readable import readable_columns
 from clustering.evaluation.profiles import (
     Profiles,
     as_measures,
@@ -50,6 +51,7 @@ class Analysis:
     scatter: Figure
     percentiles: pd.DataFrame
     classes: tuple[pd.DataFrame, float] | None
+    telling_columns: list[str]
 
     def titles(self, names: Names) -> dict[int, str]:
         return {cluster: title_of(cluster, names) for cluster in self.shown}
@@ -78,15 +80,32 @@ def title_of(cluster: int, names: Names) -> str:
     return f"{cluster + 1} · {names[cluster]}" if names.get(cluster) else name_of(cluster, names)
 
 
-def _original_features(data: Data) -> pd.DataFrame:
-    table = data.dataset.frame[data.dataset.features].iloc[data.prepared.rows]
-    return table if data.prepared.distances is None else table.add_prefix("distance to ")
+def _original_features(data: Data) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The clustered rows and columns in their own units, and the column behind each title."""
+    prepared, used = data.prepared, set(data.prepared.preparation.columns)
+    names = [name for name in data.dataset.features if name in used]
+    if prepared.distances is None:
+        table, columns = readable_columns(data.dataset, names)
+        return table.iloc[prepared.rows], columns
+    return data.dataset.frame[names].iloc[prepared.rows].add_prefix("distance to "), {}
+
+
+def _telling_columns(profiles: Profiles, columns: Mapping[str, str]) -> list[str]:
+    """The few columns in which the clusters differ most. A category counts by its best level."""
+    found: dict[str, None] = {}
+    for feature in profiles.separation.index[:MOST_LISTED_FEATURES]:
+        levels = (title for title in columns if feature.startswith(f"{title} = "))
+        if columns and (title := feature if feature in columns else next(levels, None)):
+            found[columns[title]] = None
+        if len(found) == EXAMPLE_FEATURES:
+            break
+    return list(found)
 
 
 @cached
 def analysis_of(data: Data, run: Run, with_truth: bool) -> Analysis:
     model, score = model_of(data, run), silhouette_of(data, run)
-    labels, table = model.labels, _original_features(data)
+    labels, (table, columns) = model.labels, _original_features(data)
     profiles = profile_clusters(table, labels)
     largest = np.argsort(-profiles.sizes, kind="stable")[:MOST_CLUSTERS]
     shown = sorted(profiles.clusters[largest].tolist())
@@ -121,6 +140,7 @@ def analysis_of(data: Data, run: Run, with_truth: bool) -> Analysis:
         run_scatter(data, run, with_truth),
         pd.concat(boxes) if boxes else pd.DataFrame(),
         _against_classes(data, labels) if with_truth else None,
+        _telling_columns(profiles, columns),
     )
 
 
@@ -200,8 +220,7 @@ def _rows_table(
             },
         }
     )
-    numeric = [name for name in analysis.profiles.separation.index if name in data.prepared.numeric]
-    for feature in [*numeric, *data.prepared.levels][:EXAMPLE_FEATURES]:
+    for feature in analysis.telling_columns:
         table[unused(feature, table)] = [
             _shortened(cell) for cell in data.dataset.frame[feature].iloc[places].tolist()
         ]

@@ -177,7 +177,7 @@ def test_a_wide_table_is_one_block():
     ("column", "choice", "message"),
     [
         ("town", {"kind": "number"}, "holds words"),
-        ("town", {"kind": "yes_no"}, "over two"),
+        ("town", {"kind": "yes_no"}, "over 2 answers"),
         ("age", {"kind": "yes_no"}, "over two"),
         ("spend", {"kind": "latitude"}, "cannot be a latitude"),
         ("age", {"weight": 0}, "above 0"),

@@ -9,9 +9,11 @@ from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import haversine_distances
 from sklearn.preprocessing import scale
 
-from clustering import InputError, load_dataset, prepare, read_table
+from clustering import InputError, load_dataset, prepare, profile_clusters, read_table
+from clustering.data.dataset import as_dataset
 from clustering.data.prepare import MISSING, SCALINGS
 from clustering.data.preparing.preparation import Preparation
+from clustering.data.preparing.readable import readable_columns
 from tests.messy_tables import every_kind, gaps, places
 
 CHOICES = {
@@ -90,7 +92,7 @@ def test_codes_and_wild_cells_are_resisted_and_named_and_lose_no_row():
     assert (len(prepared.rows), prepared.n_wild, prepared.n_filled) == (len(table), 1, 3)
     assert np.abs(prepared.values).max() < 3
     assert "99 in “stars”" in prepared.notes[0]
-    assert "4500 in “age” (row 8)" in prepared.notes[2]
+    assert "4500 in “age” (row 8)" in prepared.notes[1]
     kept = prepare(table, columns={name: {"as_written": True} for name in table})
     assert (kept.n_wild, kept.n_filled, kept.cells.values.max()) == (0, 0, 4500)
     assert prepare(table, missing="drop").n_dropped == 3
@@ -170,3 +172,24 @@ def test_new_rows_are_placed_by_their_distances():
     frame = pd.DataFrame(cdist(points, points[:12])).add_prefix("p")
     prepared = prepare(read_table(frame[:12].to_csv(index=False).encode(), "a.csv"))
     np.testing.assert_allclose(pdist(prepared.transform(frame)), pdist(points))
+
+
+def test_profiles_read_every_kind_in_its_own_terms():
+    raw, groups = every_kind(), np.arange(120) % 3
+    data = as_dataset(raw)
+    table, columns = readable_columns(data, data.features)
+    profiles = profile_clusters(table, groups)
+    means = profiles.means
+    assert means["age"].tolist() == pytest.approx([30, 45, 60], abs=1.5)
+    assert means["stars"].max() <= 5
+    assert means["lon"].tolist() == pytest.approx([179, 180, 181], abs=0.1)
+    assert means["service (5 = very satisfied)"].is_monotonic_increasing
+    assert means.at[0, "arrival = 20 to 24"] + means.at[0, "arrival = 0 to 4"] == pytest.approx(1)
+    assert (
+        means["member = yes"].tolist() == (raw["member"] == "yes").groupby(groups).mean().tolist()
+    )
+    assert {"complained", "region = 1", "newsletter = Newsletter"} <= profiles.shares
+    assert "member = no" not in means
+    assert columns["member = yes"] == "member"
+    flag = pd.DataFrame({"member": groups > 0})
+    assert profile_clusters(flag, groups).describe(0) == "seldom member"

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from clustering import InputError, ReadOptions, read_table
+from clustering.data.columns.kinds import ColumnChoice
 from clustering.data.tables import NO_HEADER
 from tests.known import CASES, case
 
@@ -338,6 +339,8 @@ def test_words_name_the_rows_in_preference_to_codes():
 
 
 def test_a_new_class_displaces_the_old_and_stale_notes_go():
-    table = read("x,y,label\n1,2,a\n3,5,b\n6,4,a").with_roles({"y": "class", "gone": "name"})
+    table = read("x,y,label\n1,2,a\n3,5,b\n6,4,a").with_columns(
+        {"y": ColumnChoice("class"), "gone": ColumnChoice("name")}
+    )
     assert table.roles == {"x": "feature", "y": "class", "label": "ignored"}
     assert not any("label" in note for note in table.notes)

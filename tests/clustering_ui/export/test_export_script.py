@@ -1,4 +1,6 @@
 import ast
+import contextlib
+import runpy
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +11,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from clustering import ReadOptions, read_table
+from clustering.data.columns.kinds import ColumnChoice
 from clustering_ui.export import script_fitting
 from clustering_ui.export.script import as_script
 from clustering_ui.export.script_steps import to_number
@@ -16,6 +19,7 @@ from clustering_ui.export.subject import Subject
 from clustering_ui.export.table import as_csv
 from clustering_ui.methods.fits import model_of
 from clustering_ui.sources.data import built_in
+from clustering_ui.sources.upload import File, Upload
 from tests.exports import (
     HOSTILE,
     customers,
@@ -26,6 +30,7 @@ from tests.exports import (
     with_run,
     workbook,
 )
+from tests.messy_tables import every_kind
 
 CASES = Path(__file__).parents[2] / "cases"
 MAIN_METHODS = ["kmeans", "dbscan", "hdbscan", "hierarchical", "mixture"]
@@ -61,6 +66,34 @@ def repeat(tmp_path):
         return script.decode()
 
     return check
+
+
+@pytest.mark.parametrize(
+    ("preparation", "columns"),
+    [
+        (("auto", "auto"), {}),
+        (("robust", "impute"), {}),
+        (("auto", "drop", 2, 3), {}),
+        (
+            ("auto", "auto"),
+            {
+                "joined": ColumnChoice(role="feature"),
+                "age": ColumnChoice(transform="rank", weight=2),
+                "spend": ColumnChoice(transform="sqrt"),
+                "town": ColumnChoice(order=("York", "Köln", "Åre")),
+            },
+        ),
+    ],
+)
+def test_the_script_prepares_every_kind_as_the_app_did(repeat, tmp_path, preparation, columns):
+    content = every_kind().to_csv(index=False).encode()
+    table = read_table(content, "a.csv").with_columns(columns)
+    upload = Upload("a.csv", table, File("a.csv", content, left_out=frozenset({2, 30})))
+    data = upload.prepared_as(*preparation)
+    assert data.dataset.left_out == (0, 28)
+    repeat(Subject(data, run_on(data, "kmeans"), {}, table), content)
+    with contextlib.chdir(tmp_path):
+        np.testing.assert_allclose(runpy.run_path("script.py")["X"], data.values, atol=1e-9)
 
 
 def as_file(values):

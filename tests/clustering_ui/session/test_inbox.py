@@ -11,6 +11,7 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
+from clustering.data.columns.kinds import ColumnChoice
 from clustering_ui.methods import fits
 from clustering_ui.methods.fits import fitted_of, model_of
 from clustering_ui.runtime import cache
@@ -71,7 +72,7 @@ def test_a_table_of_words_waits_for_its_roles():
     user = User(b"pet,town\ncat,York\ndog,Bath\nfish,Hull\n")
     draft = user.inbox.draft
     assert user.settings["data"] == "blobs"
-    user.offer(draft.file.with_roles({"town": "feature"}), draft.table)
+    user.offer(draft.file.with_columns({"town": ColumnChoice("feature")}), draft.table)
     assert user.settings.data.prepared.features == ("town = Bath", "town = Hull", "town = York")
 
 
@@ -79,7 +80,8 @@ def test_corrections_keep_roles_and_settings_but_not_eps():
     user = User()
     user.tab.choose(k=2, eps=9.0, a_eps=9.0, scaling="none")
     user.offer(
-        user.settings.upload.file.with_roles({"weight": "ignored"}), user.settings.upload.table
+        user.settings.upload.file.with_columns({"weight": ColumnChoice("ignored")}),
+        user.settings.upload.table,
     )
     user.offer(user.settings.upload.file.read_with("missing", ("1.9",)))
     assert user.settings.chosen == {"data": "upload", "k": 2, "scaling": "none"}
