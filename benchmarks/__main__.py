@@ -5,6 +5,7 @@ import sys
 
 ALL = [
     "sliders",
+    "patches",
     "pages",
     "player",
     "classroom",
