@@ -23,6 +23,10 @@ def number(value: float) -> str:
     return formatted(value, ",.0f" if 1000 <= abs(value) < 1e12 else ".4g")
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def duration(seconds: float) -> str:
     if seconds < 0.001:
         return "< 1 ms"

@@ -40,7 +40,7 @@ def as_script(subject: Subject) -> bytes:
 
 
 def _heading(subject: Subject, promise: str) -> str:
-    place = " Run it in the folder that holds FILE." * bool(data_filename(subject))
+    place = " Run it in the folder that holds FILE." if data_filename(subject) else ""
     needs = ["pandas", "scipy", "scikit-learn", *packages_for(subject)]
     made_with = ", ".join(f"{name} {number}" for name, number in versions(*needs[:3]).items())
     return (

@@ -41,7 +41,7 @@ def ari_matrix(ari: Floats, letters: Sequence[str], names: Sequence[str]) -> Fig
 
 def purity_sentence(table: Integers, has_noise: bool) -> str:
     """The caption of any table of classes × clusters. It agrees with the score of that name."""
-    noise = ", with noise as one more cluster" * has_noise
+    noise = ", with noise as one more cluster" if has_noise else ""
     return f"{purity(table):.1%} of rows are in their cluster's commonest class{noise}."
 
 
@@ -57,4 +57,4 @@ def contingency_plot(table: Integers, classes: Sequence[str], clusters: Sequence
     picture.layout["yaxis"]["title"] = {"text": "true class"}
     caption = purity_sentence(table, NOISE in clusters)
     cut = f"Only the {MOST_LINES} largest classes and clusters are shown."
-    return picture.but(caption=caption, notes=(cut,) * (shown.size < table.size))
+    return picture.but(caption=caption, notes=(cut,) if shown.size < table.size else ())

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from clustering_ui.figures.figure import Figure
-from clustering_ui.text import for_plotly
+from clustering_ui.text import for_plotly, shortened
 
 
 def label_axis(labels: Sequence[str], longest: int = 24, **more: Any) -> dict[str, Any]:
     """Labels at 0, 1, 2…, so that Plotly neither merges equal ones nor reads them as dates."""
-    short = [text if len(text) <= longest else text[: longest - 1] + "…" for text in labels]
+    short = [shortened(text, longest) for text in labels]
     return {
         "tickvals": list(range(len(labels))),
         "ticktext": list(map(for_plotly, short)),

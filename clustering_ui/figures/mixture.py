@@ -40,7 +40,7 @@ def soft_traces(cloud: Cloud, shares: Floats, numbers: Integers) -> list[Trace]:
         name = f"Cluster {own + 1}"
         trace = cloud.trace(groups, group, name, cloud.marker(own) | {"color": color})
         traces.append(
-            trace | {"hovertemplate": cloud.hover(name + f", partly {other + 1}" * (share > 0))}
+            trace | {"hovertemplate": cloud.hover(f"{name}, partly {other + 1}" if share else name)}
         )
     return traces
 

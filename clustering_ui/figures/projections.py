@@ -9,7 +9,7 @@ from clustering.arrays import Floats
 from clustering_ui.figures import theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
-from clustering_ui.text import count, for_plotly
+from clustering_ui.text import count, for_plotly, shortened
 
 MOST_LOADINGS = 8
 LONGEST_TICK = 20
@@ -35,12 +35,15 @@ def loadings_plot(loadings: Floats, features: Sequence[str]) -> Figure:
             "x": loadings[heaviest, axis],
             "y": places,
             "hovertext": [for_plotly(name[:80]) for name in names],
-            "marker": {"color": theme.color_of(axis), "pattern": {"shape": "/" * axis, "size": 5}},
+            "marker": {
+                "color": theme.color_of(axis),
+                "pattern": {"shape": ("", "/")[axis], "size": 5},
+            },
             "hovertemplate": f"%{{hovertext}}<br>PC{axis + 1}: %{{x:.2f}}<extra></extra>",
         }
         for axis in range(2)
     ]
-    ticks = [for_plotly(name[:LONGEST_TICK] + "…" * (len(name) > LONGEST_TICK)) for name in names]
+    ticks = [for_plotly(shortened(name, LONGEST_TICK)) for name in names]
     layout = titled("weight", "", zeroline=True, zerolinecolor=theme.GREY)
     layout["yaxis"] = {
         "tickvals": places,
@@ -51,7 +54,7 @@ def loadings_plot(loadings: Floats, features: Sequence[str]) -> Figure:
     }
     top = features[int(np.abs(loadings[:, 0]).argmax())]
     caption = f"“{top[:40]}” weighs most in PC1." if loadings.any() else "Nothing varies."
-    notes = (f"The top {len(names)} of {len(features):,}.",) * (len(names) < len(features))
+    notes = (f"The top {len(names)} of {len(features):,}.",) if len(names) < len(features) else ()
     key = [KeyEntry("■", theme.color_of(0), "PC1"), KeyEntry("▨", theme.color_of(1), "PC2")]
     return Figure(traces, layout, "Loadings", caption, notes, key)
 

@@ -120,7 +120,7 @@ class Cloud:
         }
 
     def hover(self, about: str) -> str:
-        return f"{'Point ' * self.numbered}%{{text}}<br>{about}<extra></extra>"
+        return f"{'Point ' if self.numbered else ''}%{{text}}<br>{about}<extra></extra>"
 
     def marker(self, cluster: int, *, pale: bool = False) -> dict[str, Any]:
         return {
@@ -211,7 +211,7 @@ def cluster_key(labels: Integers) -> list[KeyEntry]:
     key = [key_entry(cluster, str(cluster + 1)) for cluster in clusters[:MOST_KEY_ENTRIES]]
     if len(clusters) > MOST_KEY_ENTRIES:
         key[-1] = KeyEntry("", theme.GREY, f"… {clusters[-1] + 1:,}")
-    return key + [key_entry(NOISE, "noise")] * (NOISE in present)
+    return [*key, key_entry(NOISE, "noise")] if NOISE in present else key
 
 
 def bounds(data: Data) -> tuple[Floats, Floats]:

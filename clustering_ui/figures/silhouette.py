@@ -48,7 +48,7 @@ def silhouette_plot(score: Silhouette, labels: Integers) -> Figure:
     }
     negative = int((values < 0).sum())
     misplaced = f"{count(negative, 'point')} below 0" if negative else "no point below 0"
-    notes = [f"Scored on a sample of {len(values):,} points."] * score.sampled
+    notes = [f"Scored on a sample of {len(values):,} points."] if score.sampled else []
     if np.count_nonzero(sizes) > MOST_BANDS:
         notes.append(f"The {MOST_BANDS} largest clusters.")
     return Figure(

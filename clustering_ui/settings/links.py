@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from clustering_ui.settings.table import PARAMETERS, base_slug, parameter
+from clustering_ui.text import shortened
 
 LINK_FORMAT = "1"
 
@@ -30,7 +31,7 @@ def read_query(query: Mapping[str, str]) -> tuple[dict[str, Any], list[str]]:
         try:
             values[slug] = parameter(slug).parse(text)
         except ValueError as expected:
-            shown = text if len(text) <= 30 else text[:30] + "…"
+            shown = shortened(text, 30)
             notices.append(
                 f"The link's {slug} is “{shown}”, but it must be {expected}. The default is used."
             )

@@ -9,9 +9,9 @@ from clustering.data.catalogue import CATALOGUE
 from clustering.prepared_data import Data
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.parameter import Span, round_span
-from clustering_ui.settings.settings import DATA_SLUGS, DRAWING, Settings
+from clustering_ui.settings.settings import DATA_SLUGS, DRAWING, UPLOAD, Settings
 from clustering_ui.sources.left_out import rows_left_out
-from clustering_ui.text import count, for_markdown
+from clustering_ui.text import count, for_markdown, shortened
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.drawing_board import board, draw_button
 from clustering_ui.widgets.uploader import DATA_PAGE, doubt_about, receive, refusal, uploader
@@ -71,8 +71,9 @@ def _controls(settings: Settings, *, classes: bool, distance: bool, upload: bool
             control("classes", disabled=settings.data.classes is None)
     if "data" not in settings.hidden:
         draw_button()
-        if upload:
-            uploader(width=120)
+    # A link that asks for a file must leave a way to bring it.
+    if upload and ("data" not in settings.hidden or settings["data"] == UPLOAD):
+        uploader(width=120)
 
 
 def about(settings: Settings) -> str:
@@ -88,7 +89,7 @@ def describe(settings: Settings, *, on_data_page: bool = False, raw: bool = Fals
     """The data in a line. The data page has the full account, so there it says less."""
     data, entry = settings.data, CATALOGUE.get(settings["data"])
     prepared = data.prepared
-    title = data.title if len(data.title) <= LONGEST_TITLE else f"{data.title[:LONGEST_TITLE]}…"
+    title = shortened(data.title, LONGEST_TITLE)
     parts = [about(settings) or f"{title}:"]
     if raw:
         parts.append(f"{count(len(data.dataset.frame), 'row')}.")

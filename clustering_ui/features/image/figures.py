@@ -59,7 +59,9 @@ def with_palette(picture: Figure, palette: Bytes, shares: Floats) -> Figure:
         "y": np.ones(len(shares), np.uint8),
         "width": shares,
         "marker": {"color": codes, "line": {"width": 0}},
-        "text": [code * bool(s >= LABELLED_SHARE) for code, s in zip(codes, shares, strict=True)],
+        "text": [
+            code if s >= LABELLED_SHARE else "" for code, s in zip(codes, shares, strict=True)
+        ],
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,

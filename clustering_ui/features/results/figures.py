@@ -82,7 +82,8 @@ def profile_grid(profiles: Profiles, names: Mapping[int, str]) -> Figure:
         caption=caption,
         key=[KeyEntry("▲", _HIGH, "above the other rows"), KeyEntry("▼", _LOW, "below")],
         notes=(f"The {MOST_FEATURES} of {n_features:,} features that differ most.",)
-        * (n_features > MOST_FEATURES),
+        if n_features > MOST_FEATURES
+        else (),
     )
 
 
@@ -110,7 +111,7 @@ def distribution(
     }
     caption = f"The clusters account for {profiles.separation[feature]:.0%} of its variance."
     notes = ("Boxes hold the middle half and the median; whiskers the middle 90%.",)
-    return Figure(traces, layout, f"Distribution of {feature}", caption, notes * (not is_share))
+    return Figure(traces, layout, f"Distribution of {feature}", caption, () if is_share else notes)
 
 
 def cross_table(counts: pd.DataFrame, ari: float, names: Mapping[int, str]) -> Figure:
@@ -127,5 +128,5 @@ def cross_table(counts: pd.DataFrame, ari: float, names: Mapping[int, str]) -> F
     return grid.but(
         title="Clusters against the known class",
         caption=f"{agreeing} Adjusted Rand index {ari:z.2f}.",
-        notes=(f"The {MOST_CLASSES} largest classes.",) * (len(counts) > MOST_CLASSES),
+        notes=(f"The {MOST_CLASSES} largest classes.",) if len(counts) > MOST_CLASSES else (),
     )

@@ -1,6 +1,7 @@
 """Every step of every lesson: its link, its computed answer, its marking and its documentation."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -9,10 +10,20 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from clustering import InputError
+from clustering_ui.features.kmeans.experiments import prediction
+from clustering_ui.features.kmeans.steps import Setup
 from clustering_ui.features.pages import PAGES
-from clustering_ui.lessons.catalogue import CONTENT, LESSONS, STEPS, read_lesson
+from clustering_ui.lessons.catalogue import CONTENT, LESSONS, STEPS, read_lesson, read_lessons
 from clustering_ui.lessons.goals import GOALS
-from clustering_ui.lessons.marking import Attempt, answer_text, compute, explanation, mark, readings
+from clustering_ui.lessons.marking import (
+    Attempt,
+    answer_text,
+    compute,
+    explanation,
+    mark,
+    readings,
+    settings_of,
+)
 from clustering_ui.lessons.questions import QUESTIONS
 from clustering_ui.settings.links import read_query
 from clustering_ui.settings.table import PARAMETERS
@@ -188,6 +199,16 @@ def test_the_guide_names_every_question_and_goal_and_its_example_works(tmp_path)
         ("\nask =", "\nasks =", "asks"),
         ('answer = "last_height"', "", "dendrogram needs either a goal"),
         ("order = 2", "order = ", "line 3"),
+        ("order = 2", 'order = "2"', "order in the top of the file must be a number"),
+        ("order = 2", "", "lacks the field order"),
+        ("\nminutes = 8", '\nminutes = "8"', "minutes in step .* must be a number"),
+        ("\nhints = [", "\nhints = [1, ", "hints in step .* must be a list of texts"),
+        (
+            'answer = "last_height"',
+            'answer = "last_hight"',
+            "answer in step .*last_hight",
+        ),
+        ('link = "/heatmap', 'link = "/heat-map', "link in step votes.*heat-map"),
     ],
 )
 def test_a_faulty_lesson_file_is_refused_with_the_cause(tmp_path, old, new, cause):
@@ -195,3 +216,23 @@ def test_a_faulty_lesson_file_is_refused_with_the_cause(tmp_path, old, new, caus
     (tmp_path / "mine.toml").write_text(text.replace(old, new), encoding="utf-8")
     with pytest.raises(InputError, match=f"mine.toml.*{cause}"):
         read_lesson(tmp_path / "mine.toml")
+    (tmp_path / "sound.toml").write_text(text, encoding="utf-8")
+    lessons, problems = read_lessons(tmp_path)
+    assert (list(lessons), len(problems)) == (["sound"], 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"), [("lab2/votes", "votes"), ("lab4/components", "mixture-1d")]
+)
+def test_a_link_that_names_no_data_is_marked_on_its_pages_own(name, data):
+    step = STEPS[name]
+    copied = replace(step, id="copied", link=step.link.replace(f"data={data}&", ""))
+    assert "data" not in copied.opening
+    assert compute(copied, step.answer) == compute(step, step.answer)
+
+
+def test_an_experiments_answer_follows_the_metric_as_its_page_does():
+    step = STEPS["lab3/predict"]
+    settings = settings_of(step, step.opening | {"metric": "cosine"})
+    caption = prediction(settings.data, Setup.of(settings), 200)[1].caption
+    assert caption.startswith(f"{compute(step, 'matched_agreement?metric=cosine'):.1f}% of rows")
