@@ -1,13 +1,15 @@
 """The `clustering` package beside its peers, which may use every core."""
 
 import sys
+from functools import partial
 
 import numpy as np
 from dbscan import DBSCAN as grid_dbscan
 from hdbscan import HDBSCAN as BoruvkaHDBSCAN
+from kmedoids import fasterpam
 from scipy.cluster.hierarchy import linkage
 from sklearn.cluster import DBSCAN, HDBSCAN, KMeans
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_score
 from sklearn.mixture import GaussianMixture
 
 import clustering
@@ -57,6 +59,28 @@ def kmeans():
             lambda X=X, k=k: clustering.kmeans(X, k),
             inertias,
         )
+
+
+def kmedoids():
+    for X, k, kind in [
+        (blobs(1000, 2), 10, "blobs"),
+        (blobs(5000, 2), 10, "blobs"),
+        (blobs(3000, 20, 3, spread=4), 3, "overlapping"),
+        (uniform(3000, 10), 30, "uniform"),
+    ]:
+        matrix = pairwise_distances(X)
+        costs = no_higher("cost", 5e-3)
+        for given, ours, peers_matrix in [
+            ("points", partial(clustering.kmedoids, X), partial(pairwise_distances, X)),
+            ("distances", partial(clustering.kmedoids, matrix, metric="precomputed"), matrix.view),
+        ]:
+            race(
+                f"k-medoids from {given}, k = {k}, {shape(X, kind)}",
+                "`kmedoids` package",
+                lambda k=k, square=peers_matrix: fasterpam(square(), k, random_state=0).loss,
+                lambda k=k, ours=ours: ours(k).cost,
+                costs,
+            )
 
 
 def silhouette():
@@ -164,4 +188,6 @@ def gap():
 
 
 if __name__ == "__main__":
-    run_races([lloyd, kmeans, silhouette, dbscan, hdbscan, ward, mixtures, gap], sys.argv[1:])
+    run_races(
+        [lloyd, kmeans, kmedoids, silhouette, dbscan, hdbscan, ward, mixtures, gap], sys.argv[1:]
+    )

@@ -4,6 +4,7 @@ from .data.tables import Pivot as Pivot
 from .data.tables import ReadOptions as ReadOptions
 from .data.tables import Table as Table
 from .data.tables import read_table as read_table
+from .distance.edge import distances as distances
 from .distance.neighbours import k_distances as k_distances
 from .errors import InputError as InputError
 from .evaluation.choosing import choose_k as choose_k
@@ -25,6 +26,7 @@ from .methods.hdbscan import hdbscan as hdbscan
 from .methods.hierarchy import hierarchy as hierarchy
 from .methods.kmeans import kmeans as kmeans
 from .methods.kmeans import kmeans_steps as kmeans_steps
+from .methods.kmedoids import kmedoids as kmedoids
 from .methods.mixture import Components as Components
 from .methods.mixture import gaussian_mixture as gaussian_mixture
 from .methods.mixture import mixture_steps as mixture_steps

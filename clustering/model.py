@@ -15,6 +15,7 @@ from clustering.distance.edge import has_roles
 from clustering.distance.matrix import check_distances
 from clustering.distance.metrics import GIVEN, METRICS
 from clustering.distance.space import Space
+from clustering.distance.tables import new_rows
 from clustering.errors import InputError
 from clustering.evaluation.matching import renumber
 from clustering.evaluation.scores import Score, internal_scores
@@ -134,7 +135,7 @@ class Model:
     def predict(self, data: TableLike) -> Integers:
         """The cluster of each row of `data`, which has the same columns. An empty row gets −1."""
         method, settings, sample = self.run.declared, self.run.settings, self.fitted.sample
-        new, placed = self.data.new_rows(data, self.run.metric)
+        new, placed = new_rows(self.data.prepared, data, self.space.metric)
         labels = np.full(len(placed), NOISE)
         if placed.any():
             fitted = self.space if sample is None else self.space.take(sample)

@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clustering.arrays import NOISE, Floats, Integers, Mask
+from clustering.arrays import NOISE, Floats, Integers
 from clustering.data.dataset import Dataset, TableLike, as_dataset, has_names
 from clustering.data.prepare import Prepared, prepare
-from clustering.data.projection import Projection, project
-from clustering.distance.edge import space_of
-from clustering.distance.metrics import GIVEN, METRICS
+from clustering.data.projection import Projection
+from clustering.distance.metrics import EUCLIDEAN, GIVEN, METRICS
 from clustering.distance.space import Space
+from clustering.distance.tables import offered_metrics, space_of, suggest_metric
+from clustering.distance.views import view_of
 from clustering.evaluation.matching import Reference
 from clustering.methods.method import Settings
 from clustering.methods.registry import METHODS
-from clustering.validation import as_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,20 +54,25 @@ class Data:
     ) -> "Data":
         """`scaling`, `missing` and `options` are those of `prepare`."""
         prepared = prepare(dataset, scaling=scaling, missing=missing, **options)
-        space = space_of(prepared)
-        metric, view = space.metric.name, _view(prepared)
+        metric = EUCLIDEAN.name if prepared.distances is None else GIVEN.name
+        # The teaching sets, and a scaling that someone chose, are meant for Euclidean distance.
+        if metric != GIVEN.name and dataset.kinds and scaling == "auto":
+            metric = suggest_metric(prepared)
+        space = space_of(prepared, METRICS[metric])
         projection = "pca" if len(prepared.features) > 2 else "pair"
         opening = {"space": metric, "projection": projection, **_opening(given, space)}
+        view = view_of(prepared, space)
         return cls(key, title, dataset, prepared, metric, view, given, opening, {metric: space})
 
     def under(self, metric: str, key: Hashable) -> "Data":
-        """The same rows under another metric, with the settings that suit it."""
+        """The same rows under another metric, with the view and the settings that suit it."""
         if metric == self.metric:
             return self
         if metric not in self._under:
+            space = self.space(metric)
             own = {slug: self.opening[slug] for slug in ("space", "projection")}
-            opening = own | _opening(self.unitless, self.space(metric))
-            self._under[metric] = replace(self, key=key, metric=metric, opening=opening)
+            view, opening = view_of(self.prepared, space), own | _opening(self.unitless, space)
+            self._under[metric] = replace(self, key=key, metric=metric, view=view, opening=opening)
         return self._under[metric]
 
     @property
@@ -77,27 +82,17 @@ class Data:
             slug: value for slug, value in self.given.items() if slug not in ("eps", "min_samples")
         }
 
-    @property
+    @cached_property
     def metrics(self) -> tuple[str, ...]:
         """The metrics that someone can choose between for these data."""
-        reads = "features" if self.prepared.distances is None else "matrix"
-        return tuple(name for name, metric in METRICS.items() if metric.reads == reads)
+        return offered_metrics(self.prepared)
 
     def space(self, metric: str | None = None) -> Space:
         """The rows under `metric`, or under the one in force."""
         name = metric or self.metric
         if name not in self._spaces:
-            self._spaces[name] = space_of(self.prepared, name)
+            self._spaces[name] = space_of(self.prepared, METRICS[name])
         return self._spaces[name]
-
-    def new_rows(self, table: TableLike, metric: str) -> tuple[Space, Mask]:
-        """Another table's rows in one of these spaces, and which of them could be placed there."""
-        own, preparation = self.space(metric), self.prepared.preparation
-        cells = preparation.cells(table).values
-        placed = np.asarray(~np.isnan(cells).all(axis=1))
-        if own.metric is GIVEN:
-            return Space.given(as_points(cells[placed], "The table of distances")), placed
-        return Space.of(preparation.transform(table)[placed], own.metric), placed
 
     @property
     def values(self) -> Floats:
@@ -153,11 +148,6 @@ class Data:
     def _column(self, role: str) -> pd.Series | None:
         name = self.dataset.column_for(role)
         return None if name is None else self.dataset.frame[name].iloc[self.prepared.rows]
-
-
-def _view(prepared: Prepared) -> Projection:
-    suffix = "" if prepared.scaling == "none" else " (scaled)"
-    return project(prepared.values, [f"{name}{suffix}" for name in prepared.features])
 
 
 def _opening(given: Settings, space: Space) -> dict[str, Any]:

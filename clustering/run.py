@@ -86,5 +86,5 @@ def usable_run(method: str, chosen: Settings, metric: str) -> Run:
     run = Run.of(method, settings)
     if not obstacle:
         return run
-    note = f"{obstacle} cannot use {METRICS[metric].phrase}, so it uses Euclidean distance."
+    note = f"{obstacle} cannot use {METRICS[metric].phrase}, so it uses Euclidean."
     return replace(run, notes=(note,))

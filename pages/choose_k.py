@@ -20,7 +20,7 @@ from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.mount import Gesture
 from clustering_ui.widgets.panel import job, panel
 
-COUNT_SLUGS = {"kmeans": "k", "hierarchical": "n_clusters", "mixture": "n_components"}
+COUNT_SLUGS = {slug: method.count for slug, method in METHODS.items() if method.count}
 SLOW_STAGES = ("gap", "information", "stability")
 SCATTER_HEIGHT, CURVE_HEIGHT, DETAIL_HEIGHT = 330, 145, 250
 N_SILHOUETTES = 5

@@ -10,6 +10,14 @@ import clustering
 
 CASES = Path(__file__).parent / "cases"
 ANSWERS = json.loads((Path(__file__).parent / "answers.json").read_text(encoding="utf-8"))
+R_TABLES = Path(__file__).parent / "clustering" / "distance" / "oracle"
+R_ANSWERS = json.loads((R_TABLES / "answers.json").read_text(encoding="utf-8"))
+
+
+def people():
+    """A mixed table with gaps, typed as R has it."""
+    rating = pd.CategoricalDtype(["low", "medium", "high"], ordered=True)
+    return pd.read_csv(R_TABLES / "people.csv", dtype={"rating": rating})
 
 
 def case(name):

@@ -197,7 +197,7 @@ CATALOGUE = {
         "Places",
         "The cities and islands that give their names to the world's time zones.",
         partial(_file_with_kinds, "places", {"place": "name", "area": "class"}),
-        {"k": 6},
+        {"k": 6, "eps": 1400, "min_samples": 6},
         "The IANA time zone database (zone.tab), without the polar stations. Public domain.",
         "auto",
     ),

@@ -1,6 +1,6 @@
 """Flat views of data with any number of features."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,17 +20,26 @@ TSNE_FEATURES = 50
 class Projection:
     """`xy` places each row. `basis` is the (n_features, 2) linear map that put it there.
 
-    A "plane" shows two features as they are. A "strip" shows one, with random heights.
+    A "plane" shows two features as they are. A "strip" shows one, with random heights. A "map"
+    has longitude across and latitude up, and draws a unit up `aspect` times as long as one across.
+    A "scaling" keeps some other distance than the Euclidean. There `basis` is only the nearest
+    linear map, and `bend`, if there is one, is the true one.
     """
 
-    kind: Literal["plane", "strip", "pca"]
+    kind: Literal["plane", "strip", "pca", "map", "scaling"]
     xy: Floats
     titles: tuple[str, str]
     origin: Floats
     basis: Floats
+    aspect: float = 1.0
+    bend: Callable[[Floats], Floats] | None = None
 
     def project(self, points: Floats) -> Floats:
-        return (points - self.origin) @ self.basis
+        return self.bend(points) if self.bend else (points - self.origin) @ self.basis
+
+    def lift(self, xy: Floats) -> Floats:
+        """Points in the space of the features that `basis` puts at these places."""
+        return self.origin + xy @ np.linalg.pinv(self.basis)
 
 
 def project(values: Floats, features: Sequence[str]) -> Projection:

@@ -4,6 +4,7 @@ import numpy as np
 
 from clustering.arrays import Floats
 from clustering.errors import InputError
+from clustering.kernels.pairs import asymmetry
 
 # As a share of the largest distance. Distances worked out from float32 dot products are right
 # only to the square root of that type's precision.
@@ -13,14 +14,17 @@ TOLERANCE = 1e-3
 def check_distances(matrix: Floats) -> Floats:
     """The matrix without its rounding errors, or an error that says why it is not distances."""
     square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]
-    if not np.isfinite(matrix).all():
+    low, high = matrix.min(), matrix.max()
+    if not np.isfinite([low, high]).all():
         raise InputError("A distance matrix must have a number in every cell.")
-    slack = TOLERANCE * np.abs(matrix).max()
-    if not square or matrix.min() < -slack or np.abs(matrix - matrix.T).max() > slack:
+    matrix, slack = np.require(matrix, np.float64, ["C", "W"]), TOLERANCE * max(high, -low)
+    if not square or low < -slack or (uneven := asymmetry(matrix)) > slack:
         raise InputError("A distance matrix must be square, symmetric and never negative.")
     if np.diag(matrix).max() > slack:
         raise InputError("A distance matrix must have zeros on its diagonal.")
-    return even_out(matrix)
+    # Copying a large matrix takes longer than clustering it.
+    is_even = low >= 0 and uneven <= 1e-14 * high and not np.diag(matrix).any()
+    return matrix if is_even else even_out(matrix)
 
 
 def even_out(matrix: Floats) -> Floats:

@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from clustering.arrays import Floats, Mask
-from clustering.distance import formulas
+from clustering.distance import columns, formulas
 from clustering.kernels import gaps, pairs
+
+if TYPE_CHECKING:
+    from clustering.data.preparing.preparation import Cells
+
+EARTH_RADIUS_KM = 6371.0088
 
 
 @dataclass(frozen=True)
@@ -38,8 +43,14 @@ class Metric:
     phrase: str
     # SciPy's name for it, or a function from `formulas`.
     formula: str | Callable[..., Floats]
-    # What it measures; see `distance.reading`.
-    reads: Literal["features", "matrix"] = "features"
+    # Without this it measures the prepared features. With it, the table's own cells.
+    read: Callable[["Cells"], columns.Reading] | None = None
+    # Kinds of column that a table must have for the app to offer it.
+    needs_kinds: tuple[str, ...] = ()
+    # Whether its formula passes over missing cells, so that no row need be dropped.
+    skips_gaps: bool = False
+    # What follows a distance in a sentence, if it has a unit.
+    unit: str = ""
     # Whether doubling every feature doubles it, and an offset leaves it alone.
     is_length: bool = False
     undefined: Undefined | None = None
@@ -74,6 +85,23 @@ def _one_minus_cosine(place: Callable[[Floats], Floats]) -> Chords:
     return Chords(place, lambda chord: chord**2 / 2, lambda distance: np.sqrt(2 * distance))
 
 
+def _on_the_globe(degrees: Floats) -> Floats:
+    north, east = np.radians(degrees).T
+    ring = np.cos(north)
+    directions: Floats = np.column_stack([ring * np.cos(east), ring * np.sin(east), np.sin(north)])
+    return EARTH_RADIUS_KM * directions
+
+
+def _arc_of(chord: Floats) -> Floats:
+    half_angle: Floats = np.arcsin(np.minimum(chord / (2 * EARTH_RADIUS_KM), 1))
+    return 2 * EARTH_RADIUS_KM * half_angle
+
+
+def _chord_of(arc: Floats) -> Floats:
+    half_angle: Floats = np.minimum(arc / (2 * EARTH_RADIUS_KM), np.pi / 2)
+    return 2 * EARTH_RADIUS_KM * np.sin(half_angle)
+
+
 _ROWS = (
     Metric(
         "euclidean",
@@ -105,7 +133,27 @@ _ROWS = (
         gap_rule=gaps.CORRELATION,
         chords=_one_minus_cosine(_centred_directions),
     ),
-    Metric("precomputed", "given distances", formulas.given, reads="matrix"),
+    Metric(
+        "gower",
+        "Gower distance",
+        formulas.gower,
+        read=columns.any_kinds,
+        skips_gaps=True,
+        compiled=pairs.gower,
+    ),
+    Metric(
+        "jaccard", "Jaccard distance", formulas.jaccard, read=columns.yes_or_no, skips_gaps=True
+    ),
+    Metric(
+        "haversine",
+        "kilometres on the globe",
+        formulas.haversine,
+        read=columns.places,
+        needs_kinds=("latitude", "longitude"),
+        unit="km",
+        chords=Chords(_on_the_globe, _arc_of, _chord_of),
+    ),
+    Metric("precomputed", "given distances", formulas.given),
 )
 METRICS = {metric.name: metric for metric in _ROWS}
 EUCLIDEAN, GIVEN = METRICS["euclidean"], METRICS["precomputed"]

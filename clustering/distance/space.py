@@ -100,11 +100,14 @@ class Space:
 
     def matrix(self) -> Floats:
         """All distances, as a square."""
+        if self.metric is GIVEN and np.array_equal(self.points[:, 0], range(len(self))):
+            return np.ascontiguousarray(self.constants["matrix"][: len(self), : len(self)])
         if self.metric.compiled:
-            return self.between(self)
-        matrix = np.empty((len(self), len(self)))
-        for rows, block in self.blocks(self):
-            matrix[rows] = block
+            matrix = self.between(self)
+        else:
+            matrix = np.empty((len(self), len(self)))
+            for rows, block in self.blocks(self):
+                matrix[rows] = block
         np.fill_diagonal(matrix, 0)
         return matrix
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from clustering.arrays import Floats, Integers
-from clustering.distance.edge import Source, as_space
+from clustering.distance.edge import Source, as_space, has_roles
 from clustering.distance.space import Space
 from clustering.evaluation.partitions import WIDE, WIDE_ROWS, Partitioner, sweep_limit
 from clustering.methods import mixture
@@ -36,6 +36,7 @@ SWEPT_METHODS = {
     "kmeans": SweptMethod(20_000, 2000, "kmeans", "kmeans"),
     "hierarchical": SweptMethod(5000, 1000, "hierarchical", "hierarchical"),
     "mixture": SweptMethod(5000, 500, "mixture", "kmeans"),
+    "kmedoids": SweptMethod(2000, 500, None, "kmeans"),
 }
 
 
@@ -90,7 +91,8 @@ def sweep_k(
     chosen = {"linkage": one_of("linkage", linkage, LINKAGES), "fit_seed": seed}
     run = usable_run(method, chosen, everything.metric.name)
     if run.metric != everything.metric.name:
-        everything = Space(everything.coordinates()) if X is everything else as_space(X, run.metric)
+        # Only a table has prepared features to fall back on.
+        everything = as_space(X, run.metric) if has_roles(X) else Space(everything.coordinates())
     fewest = WIDE_ROWS if everything.n_features > WIDE else FEWEST_SAMPLED
     size = min(most_rows, max(fewest, CELL_LIMIT // everything.n_features))
     rows = sample_rows(len(everything), size, whole_number("seed", seed, 0))

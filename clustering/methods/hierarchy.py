@@ -170,7 +170,7 @@ def _needs_euclidean(settings: Settings) -> str | None:
 
 
 def _suggest(space: Space, _: Settings) -> Settings:
-    return {} if space.is_euclidean or space.metric is GIVEN else {"linkage": "average"}
+    return {} if space.is_euclidean or space.metric is GIVEN else {"linkage": "complete"}
 
 
 METHOD = Method[Hierarchy](

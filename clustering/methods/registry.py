@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from clustering.methods import affinity, dbscan, hdbscan, hierarchy, kmeans, mixture, spectral
+from clustering.methods import (
+    affinity,
+    dbscan,
+    hdbscan,
+    hierarchy,
+    kmeans,
+    kmedoids,
+    mixture,
+    spectral,
+)
 from clustering.methods.method import Method
 
 METHODS: dict[str, Method[Any]] = {
@@ -13,4 +22,5 @@ METHODS: dict[str, Method[Any]] = {
     "hdbscan": hdbscan.METHOD,
     "spectral": spectral.METHOD,
     "affinity": affinity.METHOD,
+    "kmedoids": kmedoids.METHOD,
 }

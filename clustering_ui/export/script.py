@@ -4,7 +4,12 @@ import ast
 import re
 import textwrap
 
-from clustering_ui.export.script_fitting import fitting, gives_probabilities, uses_distances
+from clustering_ui.export.script_fitting import (
+    fitting,
+    gives_probabilities,
+    uses_cells,
+    uses_distances,
+)
 from clustering_ui.export.script_loading import packages_for
 from clustering_ui.export.script_preparing import preparing
 from clustering_ui.export.script_reading import reading
@@ -30,7 +35,7 @@ def as_script(subject: Subject) -> bytes:
     fit, promise = fitting(subject)
     parts = [
         reading(subject),
-        preparing(subject.data.prepared, uses_distances(subject)),
+        preparing(subject.data.prepared, uses_distances(subject), uses_cells(subject)),
         fit,
         _reporting(subject),
     ]

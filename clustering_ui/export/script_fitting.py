@@ -107,14 +107,35 @@ def _distance(space: Space) -> Callable[..., Floats]:
 
 
 def _distance_lines(space: Space) -> list[str]:
+    """They define `distance`, and make `X` the rows as that function reads them."""
     formula = space.metric.formula
     if isinstance(formula, str):
         return [f"distance = partial(cdist, metric={literal(formula)})"]
+    if space.metric is GIVEN:
+        lines = ["distance = partial(given, matrix=X)", "X = np.arange(len(X))[:, None]"]
+        return [definition(formula), *lines]
+    bound = [formula.__name__, *(f"{name}=DISTANCE_{name.upper()}" for name in space.constants)]
     return [
         definition(formula),
-        "distance = partial(given, matrix=X)",
-        "X = np.arange(len(X))[:, None]",
+        *(constant(f"DISTANCE_{name.upper()}", value) for name, value in space.constants.items()),
+        f"distance = partial({', '.join(bound)})",
     ]
+
+
+def _cell_lines(subject: Subject) -> list[str]:
+    read, cells = subject.data.space(subject.run.metric).metric.read, subject.data.prepared.cells
+    if read is None:
+        return []
+    columns = read(cells).columns
+    chosen = "" if columns == list(range(len(cells.names))) else f"[:, {literal(columns)}]"
+    return [
+        "# This distance reads each cell as one number, with no scaling and no gap filled.",
+        f"X = cells_of(used){chosen}",
+    ]
+
+
+def uses_cells(subject: Subject) -> bool:
+    return bool(_cell_lines(subject))
 
 
 def uses_distances(subject: Subject) -> bool:
@@ -199,6 +220,7 @@ def _lines(subject: Subject, form: Form, numbers: Integers) -> list[str]:
     changes = {own: app for own, app in enumerate(numbers.tolist()) if own != app}
     lines = [
         f"# 3. Cluster the rows: {subject.method_name}.",
+        *_cell_lines(subject),
         *form.lines(),
         definition(steps.count_from_one),
         "cluster = pd.Series(count_from_one(labels), used.index)",

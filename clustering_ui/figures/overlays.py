@@ -11,6 +11,7 @@ import numpy as np
 from scipy.spatial import Voronoi
 
 from clustering.arrays import Floats, Integers
+from clustering.distance.metrics import EARTH_RADIUS_KM
 from clustering.distance.space import Space
 from clustering.prepared_data import Data
 from clustering_ui.figures import theme
@@ -36,20 +37,20 @@ def lines(paths: Iterable[Floats], **line: Any) -> list[Shape]:
 
 
 def cells(data: Data, centers: Floats) -> list[Shape]:
-    """The borders between nearest-centre cells. A PCA view would show false ones, so has none."""
-    if data.view.kind == "pca" or len(centers) < 2:
+    """The borders between nearest-centre cells. With over two features they would be false."""
+    if centers.shape[1] > 2 or len(centers) < 2:
         return []
-    low, high = bounds(data)
-    middle, size = (low + high) / 2, (high - low)[: centers.shape[1]].max()
-    sites = data.view.project(centers)
     if data.view.kind == "strip":
-        ordered = np.sort(sites[:, 0])
+        ordered = np.sort(centers[:, 0])
         borders = [np.array([[x, -9], [x, 9]]) for x in (ordered[1:] + ordered[:-1]) / 2]
     else:
+        low, high = data.view.lift(np.array(bounds(data)))
+        middle, size = (low + high) / 2, np.abs(high - low).max()
         # Four distant sites close every real cell, so no border runs to infinity.
-        diagram = Voronoi(np.vstack([(sites - middle) / size, _FAR_CORNERS]))
-        real = (diagram.ridge_points < len(sites)).all(axis=1)
-        borders = list(diagram.vertices[np.array(diagram.ridge_vertices)[real]] * size + middle)
+        diagram = Voronoi(np.vstack([(centers - middle) / size, _FAR_CORNERS]))
+        real = (diagram.ridge_points < len(centers)).all(axis=1)
+        ends = diagram.vertices[np.array(diagram.ridge_vertices)[real]] * size + middle
+        borders = list(data.view.project(ends))
     return lines(borders, color=theme.GREY, width=1)
 
 
@@ -71,12 +72,26 @@ def circle(data: Data, center: Floats, radius: float, **line: Any) -> list[Shape
 
 def reach(data: Data, space: Space, row: int, radius: float, **line: Any) -> list[Shape]:
     """The outline of all that lies within `radius` of a row, if the view can show it."""
-    if space.is_euclidean:
-        return circle(data, data.view.xy[row], radius, **line)
-    if not space.metric.is_length or data.view.kind != "plane":
+    view, center = data.view, space.points[row]
+    if space.is_euclidean and view.kind in ("plane", "strip", "pca"):
+        return circle(data, view.xy[row], radius, **line)
+    if space.metric.unit == "km" and view.kind == "map":
+        return lines([_around_the_globe(view.xy[row], radius)], **line)
+    if not space.metric.is_length or space.n_features != 2:
         return []
     lengths = replace(space, points=_CIRCLE).between(replace(space, points=np.zeros((1, 2))))
-    return lines([data.view.xy[row] + radius * _CIRCLE / lengths], **line)
+    return lines([view.project(center + radius * _CIRCLE / lengths)], **line)
+
+
+def _around_the_globe(place: Floats, km: float) -> Floats:
+    """The longitudes and latitudes that lie so many kilometres from a place."""
+    (east, north), arc = np.radians(place), min(km / EARTH_RADIUS_KM, np.pi)
+    sines = np.sin(north) * np.cos(arc) + np.cos(north) * np.sin(arc) * np.cos(_ANGLES)
+    turns = np.arctan2(
+        np.sin(_ANGLES) * np.sin(arc) * np.cos(north), np.cos(arc) - np.sin(north) * sines
+    )
+    radians: Floats = np.column_stack([east + np.unwrap(turns), np.arcsin(sines.clip(-1, 1))])
+    return np.degrees(radians)
 
 
 def ellipse(data: Data, mean: Floats, covariance: Floats, **line: Any) -> list[Shape]:

@@ -223,6 +223,10 @@ def bounds(data: Data) -> tuple[Floats, Floats]:
     return low - margin, high + margin
 
 
+def _degrees(angle: int) -> str:
+    return f"{angle}°".replace("-", "−")
+
+
 def axes(data: Data) -> dict[str, Any]:
     """Fixed ranges, so nothing jumps; equal scales, so a circle is round; zoom kept per data."""
     low, high = bounds(data)
@@ -233,5 +237,14 @@ def axes(data: Data) -> dict[str, Any]:
     if data.view.kind == "strip":
         y_axis = {"visible": False, "range": [-2.2, 2.2], "fixedrange": True}
     else:
-        y_axis["scaleanchor"] = "x"
+        y_axis |= {"scaleanchor": "x", "scaleratio": data.view.aspect}
+    if data.view.kind == "map":
+        # Longitudes run on past the date line, so that it splits nothing. Their labels do not.
+        beyond = [east for east in range(int(low[0]), int(high[0]) + 1) if abs(east) > 180]
+        x_axis["labelalias"] = {
+            _degrees(east): _degrees((east + 180) % 360 - 180) for east in beyond
+        }
+        x_axis["ticksuffix"] = y_axis["ticksuffix"] = "°"
+        # Spare room would otherwise be filled with latitudes beyond the poles.
+        y_axis["constrain"] = "domain"
     return {"xaxis": x_axis, "yaxis": y_axis, "uirevision": str(hash(data.key))}

@@ -12,6 +12,7 @@ from clustering_ui.figures.scatter import Cloud, bounds
 from clustering_ui.methods.view import MethodView, Step
 from clustering_ui.settings.parameter import Number, Span, round_span
 from clustering_ui.settings.table import declare
+from clustering_ui.text import number
 
 
 def _scatter(model: Model, cloud: Cloud) -> Figure:
@@ -19,7 +20,9 @@ def _scatter(model: Model, cloud: Cloud) -> Figure:
     ruler = overlays.reach(model.data, model.space, _middle_row(model), model.run["eps"], width=1.5)
     if not ruler:
         return picture
-    return picture.adding(shapes=ruler).but(key=[*picture.key, KeyEntry("◯", "", "eps")])
+    unit = model.space.metric.unit
+    name = f"eps, {number(model.run['eps'])} {unit}" if unit else "eps"
+    return picture.adding(shapes=ruler).but(key=[*picture.key, KeyEntry("◯", "", name)])
 
 
 def _middle_row(model: Model) -> int:
@@ -59,7 +62,7 @@ declare(
     {
         "eps": Number(
             "eps",
-            "The radius within which points are neighbours.",
+            "The radius within which points are neighbours. On the globe it is in kilometres.",
             METHOD.defaults["eps"],
             low=1e-100,
             high=1e101,

@@ -1,6 +1,15 @@
 """The interface's half of each method in `METHODS`, by the same slugs."""
 
-from clustering_ui.methods import affinity, dbscan, hdbscan, hierarchy, kmeans, mixture, spectral
+from clustering_ui.methods import (
+    affinity,
+    dbscan,
+    hdbscan,
+    hierarchy,
+    kmeans,
+    kmedoids,
+    mixture,
+    spectral,
+)
 
 VIEWS = {
     "kmeans": kmeans.VIEW,
@@ -10,4 +19,5 @@ VIEWS = {
     "hdbscan": hdbscan.VIEW,
     "spectral": spectral.VIEW,
     "affinity": affinity.VIEW,
+    "kmedoids": kmedoids.VIEW,
 }

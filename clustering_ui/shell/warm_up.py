@@ -12,6 +12,9 @@ def compile_kernels() -> None:
     clustering.dbscan(points, 0.5, 3)
     clustering.gaussian_mixture(points, 2)
     clustering.hdbscan(points)
+    for metric in ("euclidean", "gower"):
+        matrix = clustering.distances(points, metric)
+    clustering.kmedoids(matrix, 2, metric="precomputed")
     clustering.hierarchy(np.array([[0, 1], [1, np.nan], [2, 3]]), "complete", allow_missing=True)
     clustering.quantize(np.arange(48).reshape(4, 4, 3), 2)
 

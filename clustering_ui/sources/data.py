@@ -3,6 +3,7 @@
 from clustering.arrays import Floats, Integers
 from clustering.data.catalogue import CATALOGUE, Recipe, load_dataset
 from clustering.data.projection import tsne
+from clustering.distance.metrics import GIVEN
 from clustering.prepared_data import Data
 from clustering_ui.runtime.cache import cached
 from clustering_ui.runtime.keys import Key
@@ -58,4 +59,4 @@ def in_space(data: Data, metric: str) -> Data:
 
 @cached
 def tsne_of(data: Data) -> tuple[Integers, Floats]:
-    return tsne(data.values)
+    return tsne(data.values if data.metric == GIVEN.name else data.space().coordinates())

@@ -64,7 +64,7 @@ def _controls(settings: Settings, *, classes: bool, distance: bool, upload: bool
     else:
         st.space("stretch")
     if distance and len(settings.options("space")) > 1:
-        control("space", width=190)
+        control("space", width=190 if settings.recipe else 220)
     if classes and settings["data"] != DRAWING:
         # Data that cannot be prepared must not take away the means to replace them.
         with contextlib.suppress(InputError):

@@ -10,13 +10,14 @@ from clustering.methods.registry import METHODS
 from clustering.model import Fitted, Model
 from clustering.prepared_data import as_data
 from clustering.run import settle
-from tests.metrics import EVERY_PAIR, grouped_table
+from tests.metrics import EVERY_PAIR, grouped_table, plain_settings
 
 
 @pytest.mark.parametrize(("method", "metric"), EVERY_PAIR)
 def test_every_method_under_each_of_its_metrics(method, metric):
     table, truth, new, new_truth = grouped_table(metric)
-    model = clustering.fit(table, method, metric=metric)
+    settings = {"metric": metric, **plain_settings(method, table, metric)}
+    model = clustering.fit(table, method, **settings)
     assert model.run.metric == metric
     assert model.notes == ()
     assert model.n_clusters == 3
@@ -31,7 +32,7 @@ def test_every_method_under_each_of_its_metrics(method, metric):
     if model.sureness is not None:
         assert ((model.sureness >= 0) & (model.sureness <= 1))[clustered].all()
 
-    np.testing.assert_array_equal(clustering.fit(table, method, metric=metric).labels, model.labels)
+    np.testing.assert_array_equal(clustering.fit(table, method, **settings).labels, model.labels)
     np.testing.assert_array_equal(model.predict(table), model.labels)
     own_cluster = np.array([np.median(model.labels[truth == group]) for group in range(3)])
     predicted = model.predict(new)

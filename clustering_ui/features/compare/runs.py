@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clustering import InputError
 from clustering.arrays import Integers
+from clustering.distance.metrics import METRICS
 from clustering.evaluation.agreement import MATCHED_CLUSTER_LIMIT, matched_to, pairwise_ari
 from clustering.evaluation.scores import (
     LABEL_SCORES,
@@ -138,6 +139,14 @@ def score_table(cards: Sequence[Scorecard]) -> str:
             Cell("Run time"),
             *(Cell(duration(card.seconds)) for card in cards),
             Cell("How long the first fit took here.", "Samples and a busy server both change it."),
+        ],
+        [
+            Cell("Distance"),
+            *(Cell(METRICS[card.entrant.run.metric].title) for card in cards),
+            Cell(
+                "What the method used, and its silhouette too.",
+                "Scores under two distances differ in kind.",
+            ),
         ],
         [Cell("Clusters"), *(Cell(f"{card.n_clusters:,}") for card in cards), Cell("")],
         [

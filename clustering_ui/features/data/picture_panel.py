@@ -66,7 +66,8 @@ def picture_panel() -> None:
                 leave_out_button(data, rows)
         if len(rows):
             show_rows(visible_frame(data), data.prepared.rows[rows], height=260, key="selected")
-    if kind == "pca":
+    # Under other distances the axes are not sums of features, and so have no loadings.
+    if kind == "pca" and data.view.kind not in ("scaling", "map"):
         grid = st.grid(2, min_column_width=260, key="pca-details")
         with grid.cell():
             chart("data-loadings", job(views.loadings, data), DETAIL_HEIGHT)

@@ -41,6 +41,8 @@ def _account(data: Data) -> None:
             notes.insert(0, "No feature has a missing value.")
         if prepared.scaling == "none" and not prepared.log_shifts:
             notes.append("Features keep their own units.")
+    if data.metric == "euclidean" and {"category", "yes_no"} & set(prepared.cells.kinds):
+        notes.append("If the categories matter as much as the numbers, try Gower distance.")
     if prepared.doubts:
         st.caption(f":material/warning: {for_markdown(' '.join(prepared.doubts))}")
     if len(notes) <= MOST_OPEN_NOTES:

@@ -51,7 +51,7 @@ def scatter(data: Data, view: View, with_classes: bool, sought: str) -> Figure:
         flat, title, caption = _flat_view(data, view)
         rows, xy = np.arange(data.n_rows), flat.xy
         cloud, layout = Cloud.of(data, xy=xy), axes(replace(data, view=flat))
-        if view.kind == "pair" and (data.prepared.scaling != "none" or data.prepared.levels):
+        if flat.kind == "plane" and (data.prepared.scaling != "none" or data.prepared.levels):
             layout["yaxis"].pop("scaleanchor", None)  # the two may be in different units
     figure = class_scatter(cloud) if with_classes else cloud.plain()
     if sought:
@@ -69,6 +69,11 @@ def _cloud_of(data: Data, rows: Integers, xy: Floats) -> Cloud:
 def _flat_view(data: Data, view: View) -> tuple[projection.Projection, str, str]:
     prepared = data.prepared
     n_features = count(len(prepared.features), "feature")
+    if data.view.kind == "map" and (view.kind == "pca" or len(prepared.features) == 2):
+        return data.view, "Places", "Shapes are true at the middle latitude."
+    if view.kind == "pca" and data.view.kind == "scaling":
+        caption = f"These two axes keep as much as they can of the {data.space().metric.phrase}."
+        return data.view, "Principal coordinates", caption
     if view.kind == "pca":
         components = _components(data)
         caption = f"These two axes keep {components.shares[:2].sum():.0%} of the variance in"

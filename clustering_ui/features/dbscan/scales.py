@@ -46,6 +46,7 @@ def knee_view(data: Data, run: Run) -> tuple[Figure, float]:
 def eps_curves(data: Data, min_samples: int) -> Figure:
     """Exact cluster counts and noise shares, from the first core point to one cluster of all."""
     space = data.space()
+    unit = space.metric.unit
     work = len(space) ** 2 * (space.n_features + 6) * (1 if space.metric.chords else 30)
     if work > SWEEP_WORK_LIMIT or len(space) * min(min_samples, len(space)) > MOST_NEIGHBOURS:
         raise InputError("These data are too large to try every eps. Use the k-distances instead.")
@@ -55,7 +56,9 @@ def eps_curves(data: Data, min_samples: int) -> Figure:
     eps: Floats = np.geomspace(0.8 * events.min(), 1.2 * events.max(), SWEEP_POINTS)
     counts = sweep.n_clusters(eps)
     noise = line(eps, 100 * sweep.noise_share(eps), "noise %", color=theme.GREY, dash="dot")
-    layout = titled("eps", "clusters", type="log", dtick="D2") | {"margin": {"r": 40}}
+    layout = titled(f"eps ({unit})" if unit else "eps", "clusters", type="log", dtick="D2") | {
+        "margin": {"r": 40}
+    }
     layout["yaxis"] |= {"rangemode": "tozero", "tickformat": ",d"}
     layout["yaxis2"] = {
         "overlaying": "y",

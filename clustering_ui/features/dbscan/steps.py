@@ -58,9 +58,10 @@ def story(data: Data, run: Run) -> Story:
     def circle(row: int) -> list[overlays.Shape]:
         return overlays.reach(data, model.space, row, run["eps"], width=2)
 
+    eps = f"{number(run['eps'])} {model.space.metric.unit}".strip()
     opening = (
         f"A core point has at least {count(run['min_samples'], 'point')} within eps = "
-        f"{number(run['eps'])}, itself included. The scan starts at {data.name_of(0)}."
+        f"{eps}, itself included. The scan starts at {data.name_of(0)}."
     )
     frames = [
         frame(

@@ -9,6 +9,8 @@ import numpy as np
 
 import clustering
 from clustering.arrays import NOISE, Integers
+from clustering.distance.metrics import EUCLIDEAN, METRICS
+from clustering.distance.tables import space_of_cells
 from clustering.evaluation.matching import Reference, renumber
 from clustering.methods.hierarchy import Hierarchy
 from clustering.methods.tree_layout import TreeLayout, lay_out
@@ -87,6 +89,14 @@ def tree_of(cells: Cells, linkage: str, distance: str) -> Tree | str:
 
     Two rows are compared on the cells that both have, unless some pair shares too few for that.
     """
+    if (metric := METRICS[distance]).read:
+        if cells.rows.whole is None:
+            return tree_of(cells, linkage, EUCLIDEAN.name)
+        try:
+            space = space_of_cells(cells.rows.whole, metric)
+            return Tree(clustering.hierarchy(space, linkage), of_filled_cells=False)
+        except clustering.InputError as error:
+            return str(error)
     names = [f"“{name[:60]}”" for name in cells.rows.names]
     build = partial(clustering.hierarchy, linkage=linkage, metric=distance, names=names)
     if np.isnan(cells.values).any():
@@ -187,6 +197,8 @@ def heatmap_view(data: Data, arrangement: Arrangement, named: bool, k: int, only
     )
     title = f"{count(n_rows, 'row')} by {count(n_columns, 'column')}"
     notes = cells.notes + _gap_notes(cells, trees)
+    if (metric := METRICS[arrangement.distance]).read:
+        notes += (f"The table's rows are joined by {metric.phrase}, its columns by Euclidean.",)
     if not isinstance(row_tree := trees.get("row"), Tree):
         picture = _cell_plot(cells, arrangement, named, 0, n_rows)
         caption = "The rows are in the table's order."

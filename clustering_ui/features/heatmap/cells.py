@@ -10,6 +10,7 @@ import pandas as pd
 from clustering import InputError
 from clustering.arrays import Floats, Integers
 from clustering.data.cells import filled_from_similar, standardise
+from clustering.data.preparing.preparation import Cells as TableCells
 from clustering.prepared_data import Data
 from clustering.sampling import sample_rows
 from clustering.validation import as_points
@@ -26,6 +27,8 @@ class Margin(NamedTuple):
     places: Integers
     names: list[str]
     numbered: bool = False
+    # The table's rows have these: all their cells, for the distances that read kinds of column.
+    whole: TableCells | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,8 @@ class Cells:
 
 def all_cells(data: Data, scaling: str, missing: str) -> Cells:
     """The numeric features. Gaps stay gaps, unless someone chose what to do with them."""
-    rows, names, values = _numbers(data, missing)
+    whole = data.prepared.preparation.cells(data.dataset)
+    rows, names, values = _numbers(data, whole, missing)
     notes = []
     if data.prepared.distances is None and (n_others := len(data.dataset.features) - len(names)):
         notes.append(f"Not drawn, since not numbers: {count(n_others, 'column')}.")
@@ -74,7 +78,7 @@ def all_cells(data: Data, scaling: str, missing: str) -> Cells:
         (data.key, scaling, missing),
         values,
         filled_from_similar(values),
-        Margin(rows, _row_names(data, rows), numbered=data.names is None),
+        Margin(rows, _row_names(data, rows), data.names is None, whole.take(rows)),
         Margin(columns, [names[column] for column in columns]),
         tuple(notes),
     )
@@ -90,21 +94,27 @@ def drawn_cells(data: Data, scaling: str, missing: str) -> Cells:
         return cells
     sample = sample_rows(n_rows, most)
     names = [cells.rows.names[row] for row in sample]
+    whole = cells.rows.whole.take(sample) if cells.rows.whole else None
     return replace(
         cells,
         values=cells.values[sample],
         filled=cells.filled[sample],
-        rows=cells.rows._replace(places=cells.rows.places[sample], names=names),
+        rows=cells.rows._replace(places=cells.rows.places[sample], names=names, whole=whole),
         notes=(*cells.notes, f"A random sample of {most:,} of the {n_rows:,} rows."),
     )
 
 
-def _numbers(data: Data, missing: str) -> tuple[Integers, list[str], Floats]:
+def _numbers(data: Data, whole: TableCells, missing: str) -> tuple[Integers, list[str], Floats]:
     """The rows in use, the names of the numeric features, and their cells."""
     dataset, prepared = data.dataset, data.prepared
     if prepared.distances is not None:
         return prepared.rows, list(prepared.cells.names), prepared.distances
-    table = dataset.frame[dataset.features].select_dtypes(["number", "bool"])
+    table = dataset.frame[dataset.features]
+    for name, kind, scores in zip(whole.names, whole.kinds, whole.values.T, strict=True):
+        # Answers in words are drawn as their scores.
+        if kind in ("yes_no", "scale") and table[name].dtype.kind not in "biuf":
+            table[name] = scores
+    table = table.select_dtypes(["number", "bool"])
     rows = np.delete(np.arange(len(table)), list(dataset.left_out))
     if missing == "drop":
         rows = prepared.rows

@@ -6,6 +6,7 @@ import pandas as pd
 from clustering.arrays import NOISE, Integers
 from clustering.distance.metrics import METRICS
 from clustering.distance.space import Space
+from clustering.distance.tables import space_of_cells
 from clustering.prepared_data import Data
 from clustering_ui.features.heatmap.analysis import Arrangement, Heatmap, Tree
 from clustering_ui.features.heatmap.cells import Cells, all_cells
@@ -40,6 +41,9 @@ def membership(data: Data, arrangement: Arrangement, heatmap: Heatmap) -> pd.Dat
 def _nearest_drawn(cells: Cells, drawn: Cells, tree: Tree, distance: str) -> Integers:
     """For each row, the nearest drawn row by the tree's own distance, or -1 if it has none."""
     metric = METRICS[distance]
+    if metric.read and cells.rows.whole and drawn.rows.whole:
+        everything = space_of_cells(cells.rows.whole, metric)
+        return everything.nearest(space_of_cells(drawn.rows.whole, metric))[0]
     rows, among = (c.filled if tree.of_filled_cells else c.values for c in (cells, drawn))
     defined = ~metric.undefined.rows(rows) if metric.undefined else np.ones(len(rows), bool)
     nearest = np.full(len(rows), NOISE)

@@ -78,7 +78,7 @@ def history_of(data: Data, setup: Setup) -> tuple[LloydHistory, Integers]:
             data.values, setup.k, max_iter=1, metric=setup.metric, init="random", seed=seed
         ).trail[0]
         placed = np.array(setup.centers[: len(start)])
-        start[: len(placed)] = data.view.origin + placed @ data.view.basis.T
+        start[: len(placed)] = data.view.lift(placed)
         options["init"] = start
     k = setup.k if isinstance(options["init"], str) else len(options["init"])
     history = kmeans_steps(data.values, k, **options)

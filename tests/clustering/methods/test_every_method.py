@@ -10,6 +10,7 @@ from tests.known import case, random_points, same_partition
 
 LABELLERS = {
     "kmeans": lambda X, k, unit: clustering.kmeans(X, k).labels,
+    "kmedoids": lambda X, k, unit: clustering.kmedoids(X, k).labels,
     "dbscan": lambda X, k, unit: clustering.dbscan(X, 0.7 * unit, k).labels,
     "mixture": lambda X, k, unit: clustering.gaussian_mixture(X, k).labels,
 } | {

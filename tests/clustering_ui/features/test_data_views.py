@@ -42,7 +42,7 @@ def test_loadings_and_variance_of_iris():
 
 def test_a_tsne_sample_is_stated_and_keeps_its_rows_names_and_classes(monkeypatch):
     tsne = projection.tsne
-    monkeypatch.setattr(projection, "tsne", lambda values: tsne(values, most=20))
+    monkeypatch.setattr("clustering_ui.sources.data.tsne", lambda values: tsne(values, most=20))
     data = uploaded(
         "who,x,y,label\n" + "".join(f"r{i},{i}.5,{i % 7},{'ab'[i % 2]}\n" for i in range(50))
     )

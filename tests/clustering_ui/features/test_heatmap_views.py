@@ -177,3 +177,23 @@ def test_every_built_in_set_can_be_drawn(slug, transposed):
     )
     assert heatmap.problems == ()
     assert len(set(heatmap.labels)) == min(3, len(drawn_table(heatmap)))
+
+
+@pytest.mark.parametrize(("slug", "metric"), [("customers", "gower"), ("places", "haversine")])
+def test_the_tables_rows_are_joined_by_a_distance_that_reads_kinds(slug, metric, monkeypatch):
+    data = built_in(slug, None, None, None)
+    expected = linkage(data.space(metric).pairwise(), "complete")[:, 2]
+    heatmap = view(data, distance=metric, column_tree=True)
+    assert heatmap.problems == ()
+    assert heatmap.tree.hierarchy.heights == pytest.approx(expected)
+    turned = view(data, distance=metric, transposed=True, column_tree=True)
+    assert np.sort(corners(turned, "Column tree", "y")[:, 1])[-9:] == pytest.approx(expected[-9:])
+
+    monkeypatch.setattr(cells, "MOST_ROWS", 60)
+    arrangement = USUAL._replace(distance=metric, scaling="columns")
+    sampled = views.heatmap_view(data, arrangement, True, 4, 0)
+    nearest = data.space(metric).matrix()[:, sampled.cells.rows.places].argmin(axis=1)
+    assert (
+        membership(data, arrangement, sampled)["cluster"].tolist()
+        == (sampled.labels[nearest] + 1).tolist()
+    )

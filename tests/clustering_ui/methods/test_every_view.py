@@ -14,7 +14,7 @@ from clustering_ui.methods.views import run_scatter
 from clustering_ui.sources.data import in_space
 from tests.exports import run_script, uploaded
 from tests.figure_checks import plotted
-from tests.metrics import EVERY_PAIR, grouped_table
+from tests.metrics import EVERY_PAIR, grouped_table, plain_settings
 
 
 def test_every_method_has_a_control_for_each_of_its_parameters():
@@ -43,7 +43,8 @@ def assert_script_repeats(subject, content, folder):
 @pytest.mark.parametrize(("method", "metric"), EVERY_PAIR)
 @pytest.mark.filterwarnings("ignore:Graph is not fully connected")
 def test_every_method_is_drawn_and_repeated_under_each_metric(method, metric, tmp_path):
-    subject, content = subject_for(grouped_table(metric)[0], method, metric)
+    table = grouped_table(metric)[0]
+    subject, content = subject_for(table, method, metric, **plain_settings(method, table, metric))
     picture = run_scatter(subject.data, subject.run, False)
     assert plotted(picture)
     assert picture.caption.startswith("3 clusters")
