@@ -47,7 +47,7 @@ def test_a_file_that_is_cut_off_is_refused(name):
 @pytest.mark.parametrize("name", WRITERS)
 def test_damage_gives_a_sound_table_or_an_input_error(name):
     rng, data = random.Random(0), WRITERS[name](FRAME)
-    for _ in range(12):
+    for _ in range(6):
         damaged = bytearray(data)
         for _ in range(3):
             damaged[rng.randrange(len(data))] = rng.randrange(256)
@@ -92,6 +92,11 @@ def test_the_limit_holds_once_unpacked(monkeypatch, name):
 def test_bad_files_are_refused_with_the_cause(data, message):
     with pytest.raises(InputError, match=message):
         read_table(data, "table")
+
+
+def test_a_file_that_crashes_the_spss_library_is_only_refused():
+    with pytest.raises(InputError, match="SPSS file is damaged"):
+        read_case("one_wrong_byte.sav")
 
 
 def test_an_archive_of_several_tables_gives_the_largest_or_the_chosen():

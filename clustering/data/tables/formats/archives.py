@@ -37,7 +37,16 @@ ARCHIVE_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 # Office documents are zip files too, and list one of these.
 _DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype", "xl/workbook.xml"}
 # RuntimeError is a password, and NotImplementedError, one of its kind, an unknown compression.
-DAMAGED = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+DAMAGED = (
+    BadZipFile,
+    LookupError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 
 
 def packing_of(data: bytes) -> Packing | None:

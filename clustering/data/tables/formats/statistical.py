@@ -1,18 +1,24 @@
 """SPSS and Stata files, with their value labels and their codes for missing values."""
 
-import io
+import pickle
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from clustering.errors import InputError
 
+from .. import limits
 from ..grid import Grid, as_text
-from ..limits import MAX_CELLS, MAX_ROWS, check_bytes, check_shape
 from ..table import Column, Declared, Format, ReadOptions
 from .records import as_texts, records_grid, saved_as_numbers
 
 PROGRAMS = {"spss": "SPSS", "stata": "Stata"}
 FUNCTIONS = {"spss": "read_sav", "stata": "read_dta"}
+SCRIPT = Path(__file__).with_name("readstat_process.py")
+MOST_SECONDS = 120
 
 
 def read_spss(data: bytes, options: ReadOptions) -> Grid:
@@ -42,30 +48,22 @@ def _read(format: Format, data: bytes, options: ReadOptions) -> Grid:
 
 
 def _load(format: Format, data: bytes) -> tuple[dict[str, list[Any]], Any]:
-    import pyreadstat
-
-    read = getattr(pyreadstat, FUNCTIONS[format])
+    most = (limits.MAX_ROWS, limits.MAX_CELLS, limits.MAX_UNPACKED_BYTES)
+    command = [sys.executable, "-P", str(SCRIPT), FUNCTIONS[format], *map(str, most)]
     try:
-        _, about = read(io.BytesIO(data), metadataonly=True, output_format="dict")
-        rows, width = about.number_rows or 0, about.number_columns
-        check_shape(rows, width)
-        row_bytes = sum(about.variable_storage_width.values())
-        check_bytes(rows * row_bytes, unpacked=True)
-        # A file need not say how many rows it has.
-        most = min(MAX_ROWS, MAX_CELLS // max(width, 1)) + 1
-        cells, about = read(
-            io.BytesIO(data), user_missing=True, output_format="dict", row_limit=most
+        done = subprocess.run(
+            command, input=data, capture_output=True, timeout=MOST_SECONDS, check=True
         )
-    except InputError:
-        raise
-    # The library reports damage with exceptions of many kinds.
-    except Exception as error:
+    except subprocess.SubprocessError as error:
         raise InputError(
             f"The {PROGRAMS[format]} file is damaged, cut off or locked with a password. "
             "Save it again, or export it as CSV."
         ) from error
-    if not cells:
-        raise InputError("The file is empty. Choose a file with a table in it.")
+    cells, facts = pickle.loads(done.stdout)
+    about = SimpleNamespace(**facts)
+    rows = about.number_rows if cells is None else max(map(len, cells.values()))
+    limits.check_shape(rows, about.number_columns)
+    limits.check_bytes(rows * sum(about.variable_storage_width.values()), unpacked=True)
     return {str(name or ""): values for name, values in cells.items()}, about
 
 

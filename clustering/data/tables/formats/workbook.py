@@ -30,7 +30,7 @@ from .records import as_texts, saved_as_numbers
 
 GLANCE_ROWS = 200
 MOST_COMPARED = 50
-DAMAGED = (CalamineError, ParseError, LookupError, StopIteration, *archives.DAMAGED)
+DAMAGED = (CalamineError, ParseError, StopIteration, *archives.DAMAGED)
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Grid:
