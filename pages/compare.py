@@ -27,7 +27,8 @@ tab = current_tab()
 
 def run_controls(letter: str) -> views.Entrant | None:
     """One run's controls, and the latest fit that they led to."""
-    method, prefix = tab.settings[f"{letter}_method"], f"{letter}_"
+    settings = tab.settings
+    method, prefix = settings[f"{letter}_method"], f"{letter}_"
     folded = list(VIEWS[method].folded)
     if method in OWN_METRIC_SLUGS:
         folded.append(OWN_METRIC_SLUGS[method])
@@ -41,31 +42,32 @@ def run_controls(letter: str) -> views.Entrant | None:
     with st.container(horizontal=True, key=f"settings-{letter}"):
         for slug in VIEWS[method].main:
             control(prefix + slug)
-    run = tab.settings.of_run(prefix).run(method)
+    run = settings.of_run(prefix).run(method)
     return job(
         views.entered,
-        tab.settings.data,
+        settings.data,
         letter.upper(),
         run,
-        slow=run.cost(tab.settings.data) > QUICK_SECONDS,
+        slow=run.cost(settings.data) > QUICK_SECONDS,
         slot=letter,
     )
 
 
 def scores(finished: tuple[views.Entrant, ...], baseline: views.Entrant | None) -> None:
-    with_truth = tab.settings.shows_truth and tab.settings.data.classes is not None
+    settings = tab.settings
+    with_truth = settings.shows_truth and settings.data.classes is not None
     across = max(3, len(finished) + 1) if len(finished) <= 4 else 4
     grid = st.grid(across, min_column_width=235, gap="medium", key="matrices")
     with grid.cell():
         chart(
             "agreement",
-            job(views.agreement_view, tab.settings.data, finished, slow=True),
+            job(views.agreement_view, settings.data, finished, slow=True),
             MATRIX_HEIGHT,
         )
     for entrant in finished if with_truth else ():
         letter = entrant.letter.lower()
         table = job(
-            views.contingency_view, tab.settings.data, entrant, baseline, slow=True, slot=letter
+            views.contingency_view, settings.data, entrant, baseline, slow=True, slot=letter
         )
         with grid.cell():
             chart(f"contingency-{letter}", table, MATRIX_HEIGHT)
@@ -73,7 +75,7 @@ def scores(finished: tuple[views.Entrant, ...], baseline: views.Entrant | None) 
     cards = [
         job(
             views.scorecard,
-            tab.settings.data,
+            settings.data,
             entrant,
             with_truth,
             slow=True,
@@ -88,6 +90,7 @@ def scores(finished: tuple[views.Entrant, ...], baseline: views.Entrant | None) 
 
 @panel
 def side_by_side(letters: str) -> None:
+    settings = tab.settings
     across, height = LAYOUTS[len(letters)]
     grid = st.grid(across, min_column_width=260, gap="medium", key=f"runs-{across}")
     cells, entrants = {letter: grid.cell() for letter in letters}, {}
@@ -95,13 +98,10 @@ def side_by_side(letters: str) -> None:
         with cell:
             entrants[letter] = run_controls(letter)
     finished = tuple(entrant for entrant in entrants.values() if entrant and not entrant.problem)
-    baseline = (
-        entrants[tab.settings["baseline"]]
-        if entrants[tab.settings["baseline"]] in finished
-        else None
-    )
+    chosen = entrants[settings["baseline"]]
+    baseline = chosen if chosen in finished else None
     for letter, entrant in entrants.items():
-        arguments = (tab.settings.data, entrant, baseline, tab.settings["differences"])
+        arguments = (settings.data, entrant, baseline, settings["differences"])
         picture = job(views.run_view, *arguments, slot=letter) if entrant else None
         with cells[letter]:
             chart(f"run-{letter}", picture, height, link="runs")

@@ -6,12 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from clustering.prepared_data import Data
-from clustering_ui.features.density.column import (
-    Column,
-    column_of,
-    numeric_columns,
-    place_in,
-)
+from clustering_ui.features.density.column import Column, column_of, numeric_columns, place_in
 from clustering_ui.features.density.kde import draws_of, draws_view, kde_view, suggested_bandwidth
 from clustering_ui.features.density.mixture import MixtureRun, criteria, mixture_view
 from clustering_ui.features.density.outlier_panel import LAB_PRESET, load_lab_preset, outliers

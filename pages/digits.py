@@ -57,14 +57,13 @@ def iterations() -> None:
 
 @panel
 def centres() -> None:
+    settings = tab.settings
     fit = choose_fit()
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        chart("centres", job(views.centers_view, data, fit, tab.settings.shows_truth), HEIGHT)
+        chart("centres", job(views.centers_view, data, fit, settings.shows_truth), HEIGHT)
     with right:
-        pairs = job(
-            views.pairs_view, data, fit, tab.settings.shows_truth, tab.settings["digit_row"]
-        )
+        pairs = job(views.pairs_view, data, fit, settings.shows_truth, settings["digit_row"])
         chart("pairs", pairs, HEIGHT - 30)
         control("digit_row")
 
@@ -93,13 +92,14 @@ def confusion() -> None:
 
 @panel
 def maps() -> None:
-    fit, kind = choose_fit(), tab.settings["digit_map"]
+    settings = tab.settings
+    fit, kind = choose_fit(), settings["digit_map"]
     ready = kind == "pca" or job(views.tsne_places, data, slow=True) is not None
-    sides = st.columns(2 if tab.settings.shows_truth else 1, gap="medium")
+    sides = st.columns(2 if settings.shows_truth else 1, gap="medium")
     with sides[0]:
-        picture = job(views.map_view, data, kind, fit, tab.settings.shows_truth) if ready else None
+        picture = job(views.map_view, data, kind, fit, settings.shows_truth) if ready else None
         chart("map", picture, HEIGHT - 10, link="digits")
-    if tab.settings.shows_truth:
+    if settings.shows_truth:
         with sides[1]:
             picture = job(views.truth_map, data, kind) if ready else None
             chart("truth-map", picture, HEIGHT - 10, link="digits")

@@ -42,7 +42,8 @@ def prediction() -> None:
 
 @panel
 def lloyd() -> None:
-    data, (left, right) = tab.settings.data, controls_and_figures()
+    settings = tab.settings
+    data, (left, right) = settings.data, controls_and_figures()
     belongs_to("kmeans")
     with left:
         control("k", typed=True)
@@ -52,11 +53,11 @@ def lloyd() -> None:
         with st.popover("Starts and stopping", width="stretch"):
             for slug in ("n_init", "max_iter", "tol"):
                 control(slug, labelled=True)
-        if by_hand and "centers" not in tab.settings.hidden:
+        if by_hand and "centers" not in settings.hidden:
             st.button(
                 "Place them afresh", on_click=tab.reset, args=("centers", "step"), width="stretch"
             )
-        setup = Setup.of(tab.settings)
+        setup = Setup.of(settings)
         why = ask_why(steps.why, setup)
     with right:
         player(
@@ -65,14 +66,14 @@ def lloyd() -> None:
             on_gesture=on_plot,
             overlays=[why.ring] if why else [],
             ending=why.evidence if why else None,
-            stays_at_start=lambda settings: settings["init"] == "hand",
-            draggable="centers" not in tab.settings.hidden
-            and (by_hand or "init" not in tab.settings.hidden),
+            stays_at_start=lambda changed: changed["init"] == "hand",
+            draggable="centers" not in settings.hidden
+            and (by_hand or "init" not in settings.hidden),
         )
     left, right = controls_and_figures("Experiments")
     with left:
         predicting = control("kmeans_view") == "predict"
-        st.caption(EXPERIMENTS[tab.settings["kmeans_view"]])
+        st.caption(EXPERIMENTS[settings["kmeans_view"]])
     with right:
         if predicting:
             prediction()

@@ -5,7 +5,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from clustering.data.catalogue import CATALOGUE
 from clustering.run import Run
 from clustering_ui.export.buttons import download_buttons
 from clustering_ui.export.subject import Subject
@@ -14,7 +13,6 @@ from clustering_ui.features.results.analysis import Analysis
 from clustering_ui.features.results.naming import card, names_for
 from clustering_ui.html_tables import frame_html, scrolling
 from clustering_ui.methods.registry import VIEWS
-from clustering_ui.session.inbox import PASTED
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.table import parameter
 from clustering_ui.text import for_markdown
@@ -22,35 +20,12 @@ from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.binding import pick
 from clustering_ui.widgets.chart import chart
 from clustering_ui.widgets.controls import accept, control, own_metric_control
-from clustering_ui.widgets.data_picker import about, data_picker
+from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.panel import job, panel
 
 HEIGHT = 310
 
 tab = current_tab()
-
-
-def subject_of(run: Run) -> Subject:
-    if upload := tab.settings.own_table:
-        pasted = (
-            upload.file.content.decode(errors="replace")
-            if upload.file and upload.filename == PASTED
-            else None
-        )
-        return Subject(
-            tab.settings.data,
-            run,
-            names_for(run),
-            upload.table,
-            tab.settings.shows_truth,
-            pasted=pasted,
-        )
-    entry = CATALOGUE.get(tab.settings["data"])
-    credit = f"Source: {entry.credit}" if entry and entry.credit else ""
-    source = f"{about(tab.settings)} {credit}"
-    return Subject(
-        tab.settings.data, run, names_for(run), None, tab.settings.shows_truth, source.strip()
-    )
 
 
 def choose_method(method: str) -> None:
@@ -68,8 +43,9 @@ def toolbar() -> Run:
             for slug in (*others, "scaling", "missing"):
                 control(slug, labelled=True)
             own_metric_control(name)
-        download_buttons(subject_of(tab.settings.run(name)))
-    return tab.settings.run(name)
+        run = tab.settings.run(name)
+        download_buttons(Subject.of(tab.settings, run, names_for(run)))
+    return run
 
 
 def chosen_feature(analysis: Analysis) -> str:
