@@ -10,7 +10,7 @@ from clustering.prepared_data import Data
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.parameter import Span, round_span
 from clustering_ui.settings.settings import DATA_SLUGS, DRAWING, UPLOAD, Settings
-from clustering_ui.sources.left_out import rows_left_out
+from clustering_ui.sources.reading_words import rows_left_out, unread_columns
 from clustering_ui.text import count, for_markdown, shortened
 from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.drawing_board import board, draw_button
@@ -115,6 +115,8 @@ def describe(settings: Settings, *, on_data_page: bool = False, raw: bool = Fals
         parts.append(f"{count(prepared.n_filled, 'missing cell')} filled in.")
     if (upload := settings.own_table) and (codes := upload.table.suspected_missing):
         parts += [] if on_data_page else [doubt_about(codes)]
+    if upload and not on_data_page and (unread := unread_columns(upload.table)):
+        parts.append(unread)
     if upload and upload.table.suggested_pivot and not on_data_page:
         parts.append("The table is in long form, and may need a pivot.")
     if entry and entry.credit:

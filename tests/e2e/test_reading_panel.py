@@ -15,9 +15,9 @@ def test_rows_left_out_are_counted_and_brought_back(lab):
     lab.open("/data").upload("shoppers.xlsx", book)
     assert "28 rows" in summary(lab)
     assert "1 total and 2 hidden rows left out." in summary(lab)
-    lab.press("Bring back")
-    assert "31 rows" in summary(lab)
-    assert "left out" not in summary(lab)
+    lab.press("Bring back the 3 rows left out")
+    assert "30 rows" in summary(lab)  # the total lacks a town
+    assert summary(lab).endswith("standardised. 1 incomplete row left out.")
 
 
 def test_a_long_table_in_an_archive_is_pivoted(lab):

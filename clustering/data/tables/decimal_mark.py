@@ -17,7 +17,10 @@ def find_decimal(columns: list[Cells], options: ReadOptions) -> str:
     numeric = [cells for cells in columns if cells.numeric]
     if options.separator == "," and all(cells.plain is not None for cells in numeric):
         return "."  # an ordinary CSV file
-    proven = set().union(*(cells.decimals or _implied_by_thousands(cells) for cells in numeric))
+    proven = set().union(*(cells.decimals for cells in numeric))
+    hints = [_thousands_hint(cells) for cells in numeric if cells.doubtful.any()]
+    # A weak hint cannot settle the mark, but it can put another column's word in doubt.
+    proven |= {mark for mark, strength in hints if strength > 2 or (strength and proven)}
     if len(proven) == 1:
         return proven.pop()
     for cells in numeric:
@@ -36,11 +39,14 @@ def find_decimal(columns: list[Cells], options: ReadOptions) -> str:
     return "."
 
 
-def _implied_by_thousands(cells: Cells) -> set[str]:
-    """In 809, 10.097, 38.572, a mark on just the numbers past 999 does not start decimals."""
+def _thousands_hint(cells: Cells) -> tuple[str, int]:
+    """In 809, 10.097, 38.572, a mark on just the numbers past 999 hardly starts decimals.
+
+    Gives the decimal mark that this suggests, and how many different numbers suggest it.
+    """
     marked = cells.digits.filter(cells.doubtful)
-    if not len(marked) or matches(cells.digits, r"-?\d{4,}").any():
-        return set()
-    hundreds = pc.unique(cells.digits.filter(matches(cells.digits, r"-?[1-9]\d\d")))
-    marks = pc.unique(pc.utf8_slice_codeunits(marked, -4, -3)).to_pylist()
-    return {OTHER_MARK[marks[0]]} if len(hundreds) > 2 and len(marks) == 1 else set()
+    first, *others = pc.unique(pc.utf8_slice_codeunits(marked, -4, -3)).to_pylist()
+    if others or matches(cells.digits, r"-?\d{4,}").any():
+        return first, 0
+    hundreds = cells.digits.filter(matches(cells.digits, r"-?[1-9]\d\d") & ~cells.absent)
+    return OTHER_MARK[first], len(pc.unique(hundreds))

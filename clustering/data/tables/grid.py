@@ -23,6 +23,7 @@ class Heading:
     row: int | None
     start: int
     columns: list[Column]  # named as in the file, so names may be blank or repeated
+    program: str = ""  # that wrote it, if it is known
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ class _Head:
                 if row <= first and (named or self._is_series(row)):
                     return row, row + 1
         if not len(above):
-            return None, int((~title).argmax())
+            return None, int((~title & ((words == 0) | (2 * count > self.usual_count))).argmax())
         names = [row for row in above.tolist() if full[row] and self._could_be_names(row)]
         while names and above[-1] > names[0] and self._could_be_data(above[-1]):
             above = above[:-1]
@@ -103,9 +103,8 @@ class _Head:
             return False
         if (~self.numeric).any() and not self.filled[row, ~self.numeric].any():
             return False
-        words = self.cells[
-            row, (self.numeric | self.dates) & self.word[row] & ~self.any_number[row]
-        ]
+        out_of_place = (self.numeric | self.dates) & self.word[row] & ~self.any_number[row]
+        words = self.cells[row, out_of_place]
         categories = self.recurs[row, ~self.numeric]
         return len({word for word in words if not labelled_point(word)}) < 2 or categories.any()
 
@@ -114,7 +113,9 @@ class _Head:
         after_gap = np.diff(self.rows, prepend=self.rows[0]) > 1
         for row in np.flatnonzero((labels & after_gap)[: min(PREAMBLE_ROWS, len(labels) - 2)]):
             fresh = not (self.cells[:row] == self.cells[row]).all(axis=1).any()
-            if fresh and self.usual_count <= 3 and self.word[:row, 0].all():
+            is_table = row > 2 and labels[0] and self.number[1:row].any(axis=1).all()
+            settings = self.usual_count <= 3 and self.word[:row, 0].all() and not is_table
+            if fresh and settings and self._could_be_names(row):
                 return int(row)
         return 0
 
@@ -145,10 +146,9 @@ class _Head:
             return False
         if _are_years(body).mean() > 0.5:
             return False
+        recent = ((top >= 1990) & (top <= 2050)).all()
         beyond = ~(body <= top).any(axis=0) | ~(body >= top).any(axis=0)
-        above_categories = self.word[row] & self.recurs[row + 1 :].all(axis=0)
-        fractions = (body % 1 > 0).mean() > 0.5
-        return bool(beyond.all() or fractions or above_categories.any() or not self.filled[row, 0])
+        return bool(recent or beyond.all() or (body % 1 > 0).mean() > 0.5)
 
     def _is_series(self, row: int) -> bool:
         """Whether a row's numbers name the columns: years, wavelengths, or 0, 1, 2."""

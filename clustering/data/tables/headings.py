@@ -14,7 +14,7 @@ from .grid import Grid, Heading
 from .notation import are_numbers
 from .table import Column, Declared, Role
 
-MOST_LEVELS = 30
+MOST_LISTED = 30
 
 _ORANGE_TYPE = r"c|continuous|numeric|d|discrete|categorical|s|string|text|t|time"
 _ORANGE_FLAGS = r"(?:(?:class|meta|ignore|weight|[cmiw]|(?:\\ |\S)+=(?:\\ |\S)*)(?: +|$))*"
@@ -45,7 +45,7 @@ def nominal(values: Sequence[str]) -> Declared:
     if not are_numbers(values).all():
         return Declared(order=tuple(values))  # its words say whether they make a scale
     # Converters list every value of a measurement, too.
-    return Declared(kind="category") if len(values) <= MOST_LEVELS else Declared()
+    return Declared(kind="category") if len(values) <= MOST_LISTED else Declared()
 
 
 def _answers(grid: Grid, position: int, start: int) -> list[str]:
@@ -78,7 +78,7 @@ def _orange(grid: Grid, top: list[list[str]]) -> Heading | None:
         Column(name, i, declared=_orange_column(kind, flag.split(), _answers(grid, i, start)))
         for i, (name, kind, flag) in enumerate(described)
     ]
-    return Heading(0, start, columns)
+    return Heading(0, start, columns, "Orange")
 
 
 def _orange_column(kind: str, flags: list[str], answers: list[str]) -> Declared:
@@ -129,14 +129,14 @@ def _qualtrics(grid: Grid, top: list[list[str]], names_row: int) -> Heading | No
             ticked = [cell for cell in answers if option in re.split(_BETWEEN_TICKS, cell)]
             box = replace(_tick_box(ticked, answers), description=question)
             columns.append(Column(f"{name}: {option}", i, declared=box))
-    return Heading(names_row, start, columns)
+    return Heading(names_row, start, columns, "Qualtrics")
 
 
 def _options(answers: list[str]) -> list[str]:
     """The tick boxes of a question whose answers list them in one cell."""
     ticks = [re.split(_BETWEEN_TICKS, answer) for answer in answers]
     options = sorted({option for ticked in ticks for option in ticked})
-    combined = len(options) <= MOST_LEVELS and len(options) < sum(map(len, ticks))
+    combined = len(options) <= MOST_LISTED and len(options) < sum(map(len, ticks))
     return options if combined and all(options) else []
 
 
@@ -169,4 +169,4 @@ def _survey_monkey(grid: Grid, top: list[list[str]]) -> Heading | None:
                 declared = replace(_tick_box(given) if is_box else Declared(), description=question)
                 # The option comes first, since long names are cut short in figures.
                 columns.append(Column(f"{options[i]} ({question})", i, declared=declared))
-    return Heading(0, 2, columns)
+    return Heading(0, 2, columns, "SurveyMonkey")

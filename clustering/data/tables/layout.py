@@ -35,8 +35,9 @@ def find_layout(grid: Grid) -> Layout:
     if grid.heading:
         body = data = below = index >= heading.start
     else:
-        # Lines between the names and the data, such as units, count as remarks.
-        below = occupied & (index >= (heading.start if known or header is None else header + 1))
+        # Units under the names count as remarks. So does a title, if no names follow it.
+        top = heading.start if known else 0 if header is None else header + 1
+        below = occupied & (index >= top)
         data = below & (index >= heading.start)
         data &= ~find_remarks(grid, data, _labels(grid, header))
         body = data if grid.options.drop_remarks else below
@@ -45,15 +46,15 @@ def find_layout(grid: Grid) -> Layout:
             "The file has a header but no rows of data. Add some, or choose another header row."
         )
     rows, remarks = np.flatnonzero(body), np.flatnonzero(below & ~body)
-    notes = []
+    notes = [f"The header is one that {heading.program} writes."] if heading.program else []
     if header is None:
         notes.append("There is no header, so the columns are numbered.")
     elif header:
         notes.append(f"The column names are in row {header + 1}.")
-    if (titles := np.flatnonzero(occupied[: heading.start if header is None else header])).size:
+    if (titles := np.flatnonzero(occupied[: header or 0])).size:
         notes.append(f"Passed over {rows_named(titles)} above the table.")
     if remarks.size:
-        notes.append(f"Left out {rows_named(remarks)}: units or remarks.")
+        notes.append(f"Left out {rows_named(remarks)}: titles, units or remarks.")
     if blank := int((~below[heading.start : rows[-1]]).sum()):
         notes.append(f"Left out {counted(blank, 'blank row')}.")
     if grid.format == "text" and not grid.heading:

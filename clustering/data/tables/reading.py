@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering.data.columns.kinds import ColumnChoice
+from clustering.data.columns.kinds import MOST_LEVELS, ColumnChoice
 
 from .formats import open_file
 from .grid import Grid, Rows
@@ -52,6 +52,9 @@ def _read(grid: Grid) -> Table:
         for column in columns
         if (said := column.declared).role or said.kind or said.order
     }
+    # Numbers that one odd cell has turned to text are neither names nor categories.
+    spoiled = [c.name for c in columns if c.unread and frame[c.name].nunique() > MOST_LEVELS]
+    declared = dict.fromkeys(spoiled, ColumnChoice("ignored")) | declared
     judged = judge_table(frame, unnamed, declared)
     roles, role_notes, suspects = judged.roles, judged.notes, judged.suspects
     distances = as_distances(frame) if grid.options.find_distances else None

@@ -57,7 +57,7 @@ def find_totals(columns: list[Cells], frame: pd.DataFrame) -> tuple[Mask, Mask]:
     # One row in the middle of a table may well be the mean of a few neighbours.
     averages[alone & ~at_foot & (rows > 0)] = False
     as_sum = (share(adds_up) >= 0.5) | (called & (share(adds_up | averages) > 0.5))
-    as_sum |= called & at_foot & (adds_up.any(axis=1) | (share(dwarfs) >= 0.5))
+    as_sum |= called & at_foot & (adds_up.any(axis=1) | (share(dwarfs) > 0.5))
     proven = np.where(is_mean, share(averages) > 0.5, as_sum & ~is_other)
     # Max may be a person, unless he stands beside a total.
     proven |= is_other & at_foot & (proven & at_foot).any() & (share(describes) > 0.5)

@@ -8,9 +8,9 @@ import streamlit as st
 from clustering.data.tables import Pivot, Table
 from clustering.data.tables.numbers import MOST_UNREAD
 from clustering.data.tables.wording import quoted
-from clustering_ui.sources.left_out import OPTIONS, rows_left_out
+from clustering_ui.sources.reading_words import OPTIONS, unread_columns
 from clustering_ui.sources.upload import File
-from clustering_ui.text import for_markdown
+from clustering_ui.text import count, for_markdown
 from clustering_ui.widgets.binding import bound, keyed, pick
 from clustering_ui.widgets.uploader import doubt_about, inbox
 
@@ -21,29 +21,23 @@ def offers(file: File, table: Table) -> None:
     if codes := table.suspected_missing:
         action = f"Treat {' and '.join(codes).replace('-', '−')} as missing"
         _offer("suspects", doubt_about(codes), action, _with_missing(file, codes))
-    unread = [c for c in table.columns.values() if 0 < len(c.unread) <= MOST_UNREAD]
-    if unread:
-        cells = tuple(dict.fromkeys(cell for column in unread for cell in column.unread))
-        names = quoted(column.name for column in unread)
-        doubt = f"{names} would be numbers, but for {quoted(cells)}."
-        _offer("unread", doubt, "Treat such cells as missing", _with_missing(file, cells))
+    few = [column for column in table.columns.values() if len(column.unread) <= MOST_UNREAD]
+    if cells := tuple(dict.fromkeys(cell for column in few for cell in column.unread)):
+        action = "Treat such cells as missing"
+        _offer("unread", unread_columns(table), action, _with_missing(file, cells))
     if pivot := table.suggested_pivot:
         doubt = f"Each row holds just one {quoted([pivot.values])}."
         action = f"Make one row for each {quoted([pivot.rows])}"
         _offer("long-form", doubt, action, file.read_with("pivot", pivot))
-    reasons = set(table.left_out.values())
-    if options := [option for reason, option in OPTIONS.items() if reason in reasons]:
-        kept: dict[str, Any] = dict.fromkeys(options, False)
-        corrected = replace(file, options=replace(file.options, **kept))
-        with st.container(horizontal=True, vertical_alignment="center", key="left-out"):
-            st.caption(rows_left_out(table), width="content")
-            st.button(
-                "Bring back",
-                type="tertiary",
-                icon=":material/undo:",
-                on_click=inbox().offer,
-                args=(corrected,),
-            )
+    if reasons := [reason for reason in table.left_out.values() if reason in OPTIONS]:
+        kept: dict[str, Any] = {OPTIONS[reason]: False for reason in reasons}
+        st.button(
+            f"Bring back the {count(len(reasons), 'row')} left out",
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=inbox().offer,
+            args=(replace(file, options=replace(file.options, **kept)),),
+        )
 
 
 def _with_missing(file: File, cells: tuple[str, ...]) -> File:

@@ -10,7 +10,7 @@ import streamlit as st
 
 from clustering.data.tables import SEPARATORS, OpenFile, ReadOptions, Reason, Table
 from clustering_ui.features.data.reading_offers import pivot_pickers
-from clustering_ui.sources.left_out import NOUNS, OPTIONS
+from clustering_ui.sources.reading_words import NOUNS, OPTIONS
 from clustering_ui.sources.upload import File
 from clustering_ui.text import for_markdown
 from clustering_ui.widgets.binding import bound, pick

@@ -105,7 +105,7 @@ def test_a_cell_with_a_digit_is_missing_only_if_the_user_says_so(odd):
     written = [*map(str, range(20, 50)), odd]
     table = read("n,x\n" + "".join(f"r{row},{cell}\n" for row, cell in enumerate(written)))
     assert table.frame["x"].tolist() == written
-    assert table.columns["x"].unread == (odd,)
+    assert (table.columns["x"].unread, table.roles["x"]) == ((odd,), "ignored")
     assert any(f"“{odd}” in row 32" in note for note in table.notes)
     assert column(written, missing=(odd,)) == [*range(20, 50), None]
 
@@ -115,6 +115,8 @@ def test_a_code_never_settles_the_decimal_mark():
         read("month;sales\n1.2020;10.097\n2.2020;38.572\n")
     with pytest.raises(InputError, match="ambiguous"):
         read("version;sales\n2.1;809\n2.10;10.097\n2.2;554\n2.2;120\n")
+    with pytest.raises(InputError, match="ambiguous"):
+        read("quarter;sales\n2020.1;1.200\n2020.2;950\n")
     assert column(["1.2015", "1.2003", "1.1999"]) == [1.2015, 1.2003, 1.1999]
     assert any("having decimals" in note for note in read("a;b\n2.5;1.234\n3.1;5.678").notes)
 
@@ -132,6 +134,7 @@ ROWS = "a,10.2,200\nb,31.5,450\nc,62.0,130\nd,17.1,720\n"
         ("Sum,120.8,1500\nMean,30.2,375\nMin,10.2,130\nMax,62,720\nSD,23,267.9", [6, 7, 8, 9, 10]),
         ("Average,45.0,300", []),
         ("Total,45.0,300", []),
+        ("Total,118.0,900", []),
         ("Max,62.0,720", []),
         ("Average,30.2,375\nAverage,28.0,390", []),
     ],
@@ -187,9 +190,13 @@ def test_remarks_are_counted_and_can_be_brought_back():
         ("q1,q2\n5 - Much,1 - None\n2,3\n4,2\n3,3", ["q1", "q2"], 4),
         ("Station,Oslo\nDate,Temp\n2020-01-01,3\n2020-01-02,5", None, 2),
         ("!Sample_x\t1\t2\n" * 300 + "ID\tA\tB\np\t1.5\t2\nq\t3\t4.5\n!end", ["ID", "A", "B"], 2),
+        ("Firm,2023\nA,1500\nB,2600\nC,700\nD,5000", ["Firm", "2023"], 4),
+        ("n,x\na,1\nb,2\nc,5\n\nd,closed\ne,3\nf,4", ["n", "x"], 6),
+        ("q1,q2\n1 - not good,2 - so so\n2 - so so,3 - good\n2 - so so,3 - good", ["q1", "q2"], 3),
+        ("n,f\na,12.5 ± 0.3\nb,11.1 ± 0.2\nc,9.0 ± 0.5", ["n", "f"], 3),
         ("# about the data, and more\n" * 250 + "x;y\n1;2\n3;5", ["x", "y"], 2),
     ],
-    ids=range(10),
+    ids=range(14),
 )
 def test_names_are_told_from_data(text, names, rows):
     table = read(text)

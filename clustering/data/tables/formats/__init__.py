@@ -42,7 +42,7 @@ NOT_TABLES = {
 }
 _MARKUP = rb"(?i)\s*(?:<\?xml|<html|<!doc|<table|%pdf)"
 _ARFF = rb"(?i)(?:\s*%[^\r\n]*[\r\n])*\s*@relation\s"
-_JSON = rb'\s*(?:\[\s*[\[{]|\{\s*")'
+_JSON = rb'\s*(?:\[\s*[\[{]|\{\s*"[^"]*"\s*:)'
 
 
 @dataclass(frozen=True)

@@ -75,9 +75,11 @@ def _find_separator(sample: str, options: ReadOptions) -> str:
     present = [
         mark for mark in SEPARATORS if mark in sample or (mark == WHITESPACE and "\t" in sample)
     ]
-    even = [mark for mark in present if mark != WHITESPACE and _divides_evenly(sample, mark)]
-    if even in ([";"], ["|"]):  # these hardly occur in every row by chance
-        return even[0]
+    even = [mark for mark in present if _divides_evenly(sample, mark)]
+    if (marks := [mark for mark in even if mark != WHITESPACE]) in ([";"], ["|"]):
+        return marks[0]  # these hardly occur in every row by chance
+    if marks == [","] and WHITESPACE not in even:  # the spaces are inside cells
+        present = [mark for mark in present if mark != WHITESPACE]
     scores = {mark: _score(sample, mark) if mark in present else 0 for mark in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     if best in ("\t", WHITESPACE) and scores["\t"] > 0.6 * scores[WHITESPACE]:
