@@ -4,7 +4,7 @@ import numpy as np
 
 from clustering.arrays import Floats
 from clustering.data.preparing.steps import fill_from_similar
-from clustering.data.preparing.typical import typical_rows
+from clustering.data.preparing.typical import find_typical
 
 
 def standardise(cells: Floats, axis: int) -> Floats:
@@ -23,7 +23,7 @@ def filled_from_similar(cells: Floats) -> Floats:
     if not (gaps := np.isnan(cells)).any():
         return cells
     scaled = standardise(cells, axis=0)
-    scaled = fill_from_similar(scaled, typical_rows(scaled))
+    scaled = fill_from_similar(scaled, *find_typical(scaled))
     return np.where(gaps, scaled * np.nanstd(cells, axis=0) + np.nanmean(cells, axis=0), cells)
 
 

@@ -17,6 +17,7 @@ from clustering.data.preparing.cells import fit_categories, fit_reading, fit_sha
 from clustering.data.preparing.fitting import fit, in_feature_order
 from clustering.data.preparing.preparation import Cells, Preparation, Step, read_numbers, run
 from clustering.data.preparing.prepared import Prepared as Prepared
+from clustering.data.preparing.typical import Typical
 from clustering.data.projection import principal_components
 from clustering.distance.scaling import classical_scaling
 from clustering.errors import InputError
@@ -184,7 +185,7 @@ def _from_distances(data: Dataset, rows: Integers) -> Prepared:
         shaping=(),
         encoding=(Step.of(steps.square, factor=-0.5),),
         rotation=(Step.of(steps.rotate, mean=mean.tolist(), axes=axes.tolist()),),
-        find_typical_rows=partial(np.array, [mean]),
+        find_typical=partial(Typical, mean[None], 1.0),
     )
     note = (
         "Most methods use the distances as they are. "

@@ -22,7 +22,8 @@ def preparing(prepared: Prepared, as_distances: bool, with_cells: bool = False) 
     fitted = prepared.preparation
     encoding = list(fitted.encoding)
     if prepared.n_filled and prepared.missing != "impute":
-        encoding.append(Step.of(steps.fill_from_similar, typical_rows=fitted.typical_rows))
+        rows, scatter = fitted.typical
+        encoding.append(Step.of(steps.fill_from_similar, typical_rows=rows, scatter=scatter))
     encoding += fitted.rotation
     every_step = [*fitted.reading, *fitted.shaping, *encoding]
     functions = [step.function for step in every_step]

@@ -84,8 +84,11 @@ def csv_bytes(table: pd.DataFrame, source: Table | None) -> bytes:
         decimal = options.decimal or decimal
         separator = ";" if options.separator == ";" or decimal == "," else separator
     output = io.BytesIO()
-    for name in table.select_dtypes(exclude="number"):
-        table[name] = _disarmed(table[name])
+    # All the text is checked in one go, since a table may have thousands of columns.
+    numbers, text = table.select_dtypes("number"), table.select_dtypes(exclude="number")
+    cells = _disarmed(pd.Series(text.to_numpy(object).ravel(), dtype=object)).to_numpy(object)
+    text = pd.DataFrame(cells.reshape(text.shape), text.index, text.columns, dtype=object)
+    table = pd.concat([numbers, text], axis=1)[table.columns]
     table.columns = _disarmed(table.columns.to_series())
     # Without the byte-order mark, Excel misreads every accent.
     dialect = {"sep": separator, "decimal": decimal, "encoding": "utf-8-sig"}

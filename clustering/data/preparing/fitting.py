@@ -1,6 +1,6 @@
 """Fitting a preparation to the rows and columns that are to be clustered."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from clustering.data.preparing.cells import fit_categories, fit_reading, fit_sha
 from clustering.data.preparing.preparation import Cells, Preparation, Step, read_numbers, run
 from clustering.data.preparing.prepared import Prepared
 from clustering.data.preparing.scaling import fit_scaling
-from clustering.data.preparing.typical import typical_rows
+from clustering.data.preparing.typical import Typical, find_typical
 from clustering.data.tables.limits import MAX_CELLS, MAX_COLUMNS
 from clustering.errors import InputError
 from clustering.validation import as_points
@@ -68,15 +68,13 @@ def fit(
     encoding = (*filling, *spreading, *rescaling)
     layout = replace(cells, values=np.empty((0, len(names))))
     unscaled = run([*_filling(medians, to_fill), *spreading], numbers.copy("F"))
+    values = np.ascontiguousarray(values)
+    typical: Callable[[], Typical] = partial(find_typical, values)
     if (unfilled := np.isnan(values)).any():
-        typical = typical_rows(values)
-        values = steps.fill_from_similar(values, typical)
+        typical = partial(Typical, *typical())
+        values = steps.fill_from_similar(values, *typical())
         own_units = _unshaped(values * spreads + centers, numbers, cells.values, shaping)
         unscaled[unfilled] = own_units[unfilled]
-        find_typical = partial(np.array, typical)
-    values = np.ascontiguousarray(values)
-    if not unfilled.any():
-        find_typical = partial(typical_rows, values)
 
     fills = {
         names[c]: _as_written(medians[c], listed[c], categories.get(names[c]))
@@ -86,7 +84,7 @@ def fit(
     wild = _wild_cells(numbers, shaping)
     doubts = (*notes.on_codes(kinds), *notes.on_wild_cells(numbers, wild, rows, names))
     return Prepared(
-        preparation=Preparation(layout, names, reading, shaping, encoding, (), find_typical),
+        preparation=Preparation(layout, names, reading, shaping, encoding, (), typical),
         values=values,
         rows=rows,
         features=features,

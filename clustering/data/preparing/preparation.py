@@ -13,6 +13,7 @@ from clustering.data.columns.kinds import Kind
 from clustering.data.columns.words import count_answers
 from clustering.data.dataset import TableLike, as_frame, has_names
 from clustering.data.preparing import steps
+from clustering.data.preparing.typical import Typical
 from clustering.data.tables.wording import quoted
 from clustering.errors import InputError
 from clustering.validation import as_points
@@ -79,7 +80,7 @@ class Cells:
 class Preparation:
     """The steps, in order: `reading` and `shaping` give the cells, and `encoding` the features.
 
-    Gaps that remain are then filled from `typical_rows`, and `rotation` may take components.
+    Gaps that remain are then filled from `typical` rows, and `rotation` may take components.
     """
 
     layout: Cells  # with no rows
@@ -91,7 +92,7 @@ class Preparation:
     encoding: tuple[Step, ...]
     rotation: tuple[Step, ...]
     # Called only once a row has a gap, since most tables never need it.
-    find_typical_rows: Callable[[], Floats] = field(repr=False)
+    find_typical: Callable[[], Typical] = field(repr=False)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -99,8 +100,8 @@ class Preparation:
         return self.layout.names
 
     @cached_property
-    def typical_rows(self) -> Floats:
-        return self.find_typical_rows()
+    def typical(self) -> Typical:
+        return self.find_typical()
 
     def cells(self, data: TableLike) -> Cells:
         numbers = read_numbers(self._own_columns(data), self.reading)
@@ -110,7 +111,7 @@ class Preparation:
         """The features of every row of `data`, with any gaps filled."""
         values = run(self.encoding, self.cells(data).values)
         if np.isnan(values).any():
-            values = steps.fill_from_similar(values, self.typical_rows)
+            values = steps.fill_from_similar(values, *self.typical)
         return as_points(run(self.rotation, values), "The table")
 
     def unseen(self, data: TableLike) -> dict[str, list[str]]:
@@ -158,7 +159,8 @@ class Preparation:
                 name: [{"step": step.function.__name__, **step.constants} for step in sequence]
                 for name, sequence in sequences.items()
             },
-            "typical_rows": self.typical_rows.tolist(),
+            "typical_rows": self.typical.rows.tolist(),
+            "scatter": self.typical.scatter,
         }
 
     @classmethod
@@ -171,7 +173,9 @@ class Preparation:
                 Cells(empty, tuple(names), tuple(kinds), weights, ranges, periods),
                 tuple(saved["array_columns"]),
                 **{name: tuple(map(_saved_step, saved[name])) for name in _SEQUENCES},
-                find_typical_rows=partial(np.array, saved["typical_rows"], float),
+                find_typical=partial(
+                    Typical, np.array(saved["typical_rows"], float), saved["scatter"]
+                ),
             )
             # A blank row passes through every step, and so finds constants that do not fit.
             preparation.transform(pd.DataFrame(np.nan, index=[0], columns=names))

@@ -10,8 +10,8 @@ from clustering.data.preparing.cells import takes_scaling
 # Features whose spreads differ by more than this factor are taken to be in different units.
 SAME_UNITS_RATIO = 1.5
 KM_PER_DEGREE = 111.195
-# A feature's whole range counts for at most this many spreads.
-WIDEST_RANGE = 5.0
+# The range of a feature that is mostly one value counts for at most this many spreads.
+WIDEST_RANGE = 4.0
 
 
 class Summary:
@@ -79,9 +79,10 @@ def _by_kind(
     if as_they_are and (_spreads_agree(summary) or share_bounds(ends)):
         return "none", centers, spreads
 
-    # Otherwise a column that is nearly always one value would be blown up, as a flag would.
-    spreads[measures] = np.maximum(summary.deviation, summary.extent / WIDEST_RANGE)[measures]
-    centers[measures] = summary.mean[measures]
+    centers[measures], spreads[measures] = (
+        summary.mean[measures],
+        _gentle_spreads(summary)[measures],
+    )
     flags = numeric & (kinds == "yes_no")
     centers[flags], spreads[flags] = summary.low[flags], summary.extent[flags]
     circles = np.flatnonzero(kinds == "angle").reshape(-1, 2)
@@ -94,6 +95,15 @@ def _by_kind(
     if places.all():
         return "kilometres", centers, spreads
     return "standard" if (measures | places).any() else "none", centers, spreads
+
+
+def _gentle_spreads(summary: Summary) -> Floats:
+    """Standard deviations, but those would blow up a feature that is mostly at one end."""
+    features = summary.features
+    at_an_end = np.maximum(*((features == end).sum(axis=0) for end in (summary.low, summary.high)))
+    least = np.where(2 * at_an_end > len(features), summary.extent / WIDEST_RANGE, 0)
+    spreads: Floats = np.maximum(summary.deviation, least)
+    return spreads
 
 
 def _degrees(summary: Summary, kinds: np.ndarray, places: Mask) -> Floats:

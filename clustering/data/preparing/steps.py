@@ -126,15 +126,19 @@ def rescale(X: np.ndarray, centers: list[float], spreads: list[float]) -> np.nda
     return X
 
 
-def fill_from_similar(X: np.ndarray, typical_rows: np.ndarray) -> np.ndarray:
-    """A row's gaps are filled from the typical row that is most like the rest of it."""
-    typical, rows = np.asarray(typical_rows), np.flatnonzero(np.isnan(X).any(axis=1))
-    middle = typical.mean(axis=0)
-    gaps, offsets = np.isnan(X[rows]), typical - middle
-    distances = ~gaps @ (offsets**2).T - 2 * np.nan_to_num(X[rows] - middle) @ offsets.T
-    # Of those that are equally near but for rounding, the first is the most common.
-    nearest = distances <= distances.min(axis=1, keepdims=True) + 1e-9 * (offsets**2).mean()
-    X[rows] = np.where(gaps, typical[nearest.argmax(axis=1)], X[rows])
+def fill_from_similar(X: np.ndarray, typical_rows: np.ndarray, scatter: float) -> np.ndarray:
+    """Fill a row's gaps from the typical row that is most like it.
+
+    Rows lie about their typical rows with the variance `scatter`. Where several fit what a row
+    has, the one nearest their mean is taken, since the mean itself may lie between clusters.
+    """
+    rows, middle = np.flatnonzero(np.isnan(X).any(axis=1)), np.mean(typical_rows, axis=0)
+    gaps, known, typical = np.isnan(X[rows]), np.nan_to_num(X[rows] - middle), typical_rows - middle
+    misfit = (~gaps @ (typical**2).T - 2 * known @ typical.T) / (2 * scatter)
+    odds = np.exp(misfit.min(axis=1, keepdims=True) - misfit)
+    expected = np.where(gaps, odds @ typical / odds.sum(axis=1, keepdims=True), known)
+    distances = ((typical**2).sum(axis=1) - 2 * expected @ typical.T) / scatter
+    X[rows] = np.where(gaps, typical[distances.round(6).argmin(axis=1)] + middle, X[rows])
     return X
 
 

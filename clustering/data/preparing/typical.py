@@ -5,6 +5,7 @@ typical row is the mean of some rows that are alike, so it lies inside a cluster
 """
 
 import warnings
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -19,9 +20,19 @@ ROWS_EACH = 5
 MOST_CELLS = 100_000
 
 
-def typical_rows(features: Floats) -> Floats:
-    """The commonest come first. Every feature must have a value in some row."""
+class Typical(NamedTuple):
+    """The commonest `rows` come first. `scatter` is the variance of a feature about them."""
+
+    rows: Floats
+    scatter: float
+
+
+def find_typical(features: Floats) -> Typical:
+    """Every feature must have a value in some row."""
     middle = np.nanmean(features, axis=0)
+    # A row that is mostly gaps would be typical of nothing but the filling.
+    n_gaps = np.isnan(features).sum(axis=1)
+    features = features[n_gaps <= max(np.median(n_gaps), len(middle) / 4)]
     sample = _filled_from_neighbours(_sample(features, middle) - middle)
     count = int(np.clip(min(len(sample) // ROWS_EACH, MOST_CELLS // len(middle)), 1, MOST_TYPICAL))
     with warnings.catch_warnings():
@@ -30,9 +41,10 @@ def typical_rows(features: Floats) -> Floats:
         fit = KMeans(count, n_init=1, max_iter=20, random_state=0).fit(sample)
     sizes = np.bincount(fit.labels_, minlength=count)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    typical: Floats = np.array([sample[fit.labels_ == group].mean(axis=0) for group in order])
-    typical += middle
-    return typical
+    rows = np.array([sample[fit.labels_ == group].mean(axis=0) for group in order])
+    # Rows that all equal their typical rows still need some scatter to divide by.
+    scatter = max(fit.inertia_ / sample.size, 1e-4 * sample.var()) or 1.0
+    return Typical(rows + middle, float(scatter))
 
 
 def _sample(features: Floats, middle: Floats) -> Floats:

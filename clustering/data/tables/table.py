@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from clustering.data.columns.answers import real_answers
 from clustering.data.columns.choices import after_choices, objection
 from clustering.data.columns.kinds import ColumnChoice, ColumnKind
 from clustering.data.columns.kinds import Role as Role
@@ -160,6 +161,9 @@ class Table:
             kind = choice.kind or ("scale" if choice.order else None)
             if kind and kind != found.kind and objection(self.frame[name], found, kind):
                 fitting[name] = replace(choice, kind=None, order=None)
+            elif kind == "scale" and kind != found.kind and not choice.order:
+                listed = real_answers(self.columns[name].declared.order)
+                fitting[name] = replace(choice, order=tuple(listed) or None)
         roles, kinds = after_choices(self.frame, self.roles, self.kinds, fitting)
         if (roles, kinds) == (self.roles, self.kinds):
             return self

@@ -124,7 +124,7 @@ def test_clean_measurements_are_left_alone(seed):
     centers = random.uniform(20, 100, (4, 5))
     X = centers[random.integers(0, 4, 300)] + random.normal(0, 3, (300, 5))
     plain = prepare(X, by_kind=False)
-    np.testing.assert_allclose(prepare(X).values, plain.values, atol=0.6)
+    np.testing.assert_allclose(prepare(X).values, plain.values, atol=1e-9)
     assert prepare(X).notes == plain.notes
 
 

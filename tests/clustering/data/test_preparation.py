@@ -117,6 +117,8 @@ def test_neither_the_order_of_rows_nor_units_matter():
 def test_flags_stay_zero_or_one_beside_standardised_numbers():
     prepared = prepare(every_kind()[["spend", "complained", "member", "newsletter"]])
     assert set(prepared.values[:, 1:].flat) == {0, 1}
+    seldom = pd.DataFrame({"age": np.arange(300) / 4, "claims": np.r_[np.zeros(297), 1, 2, 2]})
+    assert np.ptp(prepare(seldom).values[:, 1]) == pytest.approx(4)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -193,3 +195,13 @@ def test_profiles_read_every_kind_in_its_own_terms():
     assert columns["member = yes"] == "member"
     flag = pd.DataFrame({"member": groups > 0})
     assert profile_clusters(flag, groups).describe(0) == "seldom member"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rows_that_skipped_most_questions_get_ordinary_answers(seed):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(600, 1)) + random.normal(size=(600, 12))
+    X[:, 0] = random.normal(0, 1.4, 600)
+    X[:200, 1:] = np.nan
+    liking = prepare(X).unscaled[:, 1:].mean(axis=1)
+    assert np.abs(liking[:200] - liking[200:].mean()).mean() < liking[200:].std() / 2
