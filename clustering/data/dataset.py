@@ -17,6 +17,9 @@ from clustering.data.tables.wording import quoted
 from clustering.errors import InputError
 from clustering.validation import as_points, whole_number
 
+# What pandas calls a column of objects that are all numbers, as a database gives.
+_LOOSE_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -107,4 +110,7 @@ def as_frame(data: TableLike) -> pd.DataFrame:
         repeated = np.unique(frame.columns[frame.columns.duplicated()]).tolist()
         raise InputError(f"Several columns are called {quoted(repeated)}. Rename them.")
     loose = [name for name, dtype in frame.dtypes.items() if dtype == np.dtype(object)]
-    return frame.infer_objects() if loose else frame
+    numbers = [name for name in loose if pd.api.types.infer_dtype(frame[name]) in _LOOSE_NUMBERS]
+    if not numbers:
+        return frame
+    return frame.assign(**{name: pd.to_numeric(frame[name]) for name in numbers})

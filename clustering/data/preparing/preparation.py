@@ -205,7 +205,8 @@ def read_numbers(table: pd.DataFrame, reading: Iterable[Step]) -> Floats:
     table = run(reading, table.copy(deep=False))
     for name in [name for name, dtype in table.dtypes.items() if dtype.kind not in "biuf"]:
         numbers = pd.to_numeric(table[name].astype(object), errors="coerce")
-        if (words := table[name][numbers.isna() & table[name].notna()]).size:
+        unread = table[name][numbers.isna().to_numpy()].astype(object)
+        if (words := unread[unread.map(steps.answer_key) != ""]).size:
             raise InputError(
                 f"{quoted([name])} should hold numbers, but has {quoted([str(words.iloc[0])])}. "
                 "Correct that cell, or leave it blank."

@@ -1,4 +1,5 @@
 import json
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -56,7 +57,8 @@ def test_new_rows_take_the_same_steps_also_after_saving(options):
 def test_arrays_frames_tables_and_built_in_sets_are_all_taken():
     table = read_table(b"shop,visits,basket\nN,12,20.5\nW,30,18.25\nS,7,44.0\nE,9,31\n", "a.csv")
     X = table.frame[["visits", "basket"]].to_numpy(float)
-    for data in (table, table.frame, X, X.tolist(), pd.DataFrame(X)):
+    from_database = table.frame[["visits", "basket"]].astype(float).map(Decimal)
+    for data in (table, table.frame, X, X.tolist(), pd.DataFrame(X), from_database):
         np.testing.assert_array_equal(prepare(data).values, X)
         np.testing.assert_array_equal(prepare(data).transform(X), X)
     assert prepare([1, 2, 4]).values.shape == (3, 1)
