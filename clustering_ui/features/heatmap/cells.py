@@ -52,7 +52,7 @@ def all_cells(data: Data, scaling: str, missing: str) -> Cells:
     whole = data.prepared.preparation.cells(data.dataset)
     rows, names, values = _numbers(data, whole, missing)
     notes = []
-    if data.prepared.distances is None and (n_others := len(data.dataset.features) - len(names)):
+    if data.prepared.distances is None and (n_others := len(whole.names) - len(names)):
         notes.append(f"Not drawn, since not numbers: {count(n_others, 'column')}.")
     if missing == "drop" and data.prepared.n_dropped:
         notes.append(f"Left out: {count(data.prepared.n_dropped, 'incomplete row')}.")
@@ -109,7 +109,8 @@ def _numbers(data: Data, whole: TableCells, missing: str) -> tuple[Integers, lis
     dataset, prepared = data.dataset, data.prepared
     if prepared.distances is not None:
         return prepared.rows, list(prepared.cells.names), prepared.distances
-    table = dataset.frame[dataset.features]
+    places = {name: place for place, name in enumerate(whole.names)}
+    table = dataset.frame[[name for name in dataset.features if name in places]]
     for name, kind, scores in zip(whole.names, whole.kinds, whole.values.T, strict=True):
         # Answers in words are drawn as their scores.
         if kind in ("yes_no", "scale") and table[name].dtype.kind not in "biuf":
@@ -118,7 +119,10 @@ def _numbers(data: Data, whole: TableCells, missing: str) -> tuple[Integers, lis
     rows = np.delete(np.arange(len(table)), list(dataset.left_out))
     if missing == "drop":
         rows = prepared.rows
-    return rows, list(map(str, table.columns)), table.to_numpy(float, na_value=np.nan)[rows]
+    # A code for a missing value is a gap here too.
+    gaps = np.isnan(whole.values[:, [places[name] for name in table.columns]])
+    values = np.where(gaps, np.nan, table.to_numpy(float, na_value=np.nan))
+    return rows, list(map(str, table.columns)), values[rows]
 
 
 def _row_names(data: Data, rows: Integers) -> list[str]:

@@ -91,7 +91,8 @@ def test_by_default_a_few_rows_are_dropped_and_many_are_filled():
     assert many.fills == {"a": 79.5}
 
 
-def test_categories_are_bounded_and_stay_zero_or_one():
+def test_categories_are_bounded_and_stay_zero_or_one(monkeypatch):
+    monkeypatch.setattr("clustering.data.preparing.fitting.MAX_COLUMNS", 5000)
     words = [f"w{i:02}" for i in range(50)] + ["w49"] * 5 + [None] * 9
     result = prepared({"word": words, "x": range(64)}, scaling="standard")
     assert result.levels["word"] == (*(f"w{i:02}" for i in range(MOST_LEVELS - 1)), "w49")

@@ -9,14 +9,16 @@ from sklearn.metrics.pairwise import nan_euclidean_distances
 
 from clustering.data.catalogue import CATALOGUE
 from clustering.data.dataset import Dataset
-from clustering.prepared_data import Data
+from clustering.prepared_data import Data, as_data
 from clustering_ui.export.table import csv_bytes
 from clustering_ui.features.heatmap import analysis as views
 from clustering_ui.features.heatmap import cells
+from clustering_ui.features.heatmap.cells import all_cells
 from clustering_ui.features.heatmap.membership import membership
 from clustering_ui.sources.data import built_in
 from tests.figure_checks import own, plotted
 from tests.known import ANSWERS
+from tests.messy_tables import every_kind
 
 KNOWN, VOTES = ANSWERS["votes"], built_in("votes", None, None, None)
 USUAL = views.Arrangement("none", False, "complete", "euclidean", True, False)
@@ -197,3 +199,10 @@ def test_the_tables_rows_are_joined_by_a_distance_that_reads_kinds(slug, metric,
         membership(data, arrangement, sampled)["cluster"].tolist()
         == (sampled.labels[nearest] + 1).tolist()
     )
+
+
+def test_the_cells_follow_the_preparation():
+    data = as_data(every_kind()[["stars", "complained", "spend"]])
+    assert np.nanmax(all_cells(data, "none", "auto").values[:, 0]) == 5
+    fewer = as_data(every_kind()[["stars", "age"]], most_variable=1)
+    assert all_cells(fewer, "none", "auto").columns.names == ["age"]
