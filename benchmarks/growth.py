@@ -2,13 +2,14 @@
 
 import tracemalloc
 
+import numpy as np
 import pandas as pd
 
 import clustering as lab
 from benchmarks.inputs import blobs, pixels, png
 from benchmarks.timing import heading, ms, row, timed
 from clustering.data.dataset import Dataset
-from clustering.methods.mixture import random_components
+from clustering.methods.mixture import Components
 from clustering_ui.shell.warm_up import compile_kernels
 
 
@@ -29,7 +30,8 @@ def column(n):
 
 
 def started(n):
-    return *points(n), random_components(*points(n), 4)
+    (X,) = points(n)
+    return X, Components(np.full(4, 0.25), X[:4], np.stack([np.diag(X.var(axis=0))] * 4))
 
 
 # Name, usual rows, how its work must grow, its input, and the call.

@@ -121,12 +121,17 @@ class Data:
     def reference(self) -> Reference:
         return Reference.of(self.values)
 
-    def name_of(self, row: int) -> str:
-        """How a sentence refers to a row: by name, or by its place in the table from 1."""
+    def tag_of(self, row: int) -> str:
+        """A row's name, or else its place in the table from 1."""
         name = "" if self.names is None else str(self.names.iloc[row])
-        if name and not name.isdigit():
-            return name
-        return f"point {name or self.prepared.rows[row] + 1}"
+        return name or str(self.prepared.rows[row] + 1)
+
+    def name_of(self, row: int, noun: str = "point") -> str:
+        """How a sentence refers to a row. Only its own number in the table follows the `noun`."""
+        tag, own = self.tag_of(row), f"{noun} {self.prepared.rows[row] + 1}"
+        if not tag.isdigit():
+            return tag
+        return own if tag == str(self.prepared.rows[row] + 1) else f"{own} (“{tag}”)"
 
     def only(self, rows: Integers) -> "Data":
         """Some rows, for drawing. They keep the key, so must not reach a cached function."""

@@ -59,7 +59,10 @@ def steps() -> None:
         )
     left, right = controls_and_figures("The best fit")
     table, about = job(best_fit.component_table, data, run) or ("", "")
-    left.caption("From several starts, each run to convergence. The Playground shows this fit.")
+    left.caption(
+        "The best of the run above and several other starts. The Playground shows this fit. "
+        "Another fit_seed may find a better one."
+    )
     left.markdown(for_markdown(about))
     bic_column, sample_column = right.columns(2, gap="medium")
     with bic_column, errors_shown():

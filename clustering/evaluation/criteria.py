@@ -113,7 +113,7 @@ def _information(sweep: Sweep) -> Criteria:
             basis += f", on their first {points.shape[1]} principal components"
         fits = select_mixture(points, sweep.k_max, seed=sweep.seed).fits
         notes.append(f"From Gaussian mixtures fitted to {basis}.")
-    both = Information.of(fits, points)
+    both = Information.of(fits)
     curves = {
         name.lower(): Criterion(name, curve, best_count(curve), (*notes, *both.notes))
         for name, curve in (("BIC", both.bic), ("AIC", both.aic))

@@ -29,6 +29,10 @@ from clustering.validation import (
 COVARIANCES = {"full": em.FULL, "tied": em.TIED, "diag": em.DIAG, "spherical": em.SPHERICAL}
 FEATURE_LIMIT = 200
 N_INIT, MAX_ITER, TOL = 4, 1000, 1e-6
+# Plain EM can crawl, so a run that someone watches stops sooner, and sooner still on large data.
+WATCHED_STEPS, WATCHED_WORK, WATCHED_TOL = 300, 2e9, 1e-5
+# Below this share, the rows of tiny components are strays, which barely move the likelihood.
+STRAY_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,10 @@ class Components:
 
 @dataclass(frozen=True)
 class Mixture(Components):
-    """A fit. `confidence` is each row's probability of the component in `labels`."""
+    """A fit. `confidence` is each row's probability of the component in `labels`.
+
+    It is `comparable` by BIC if it has all the components asked for, and enough rows in them.
+    """
 
     labels: Integers
     confidence: Floats
@@ -78,6 +85,7 @@ class Mixture(Components):
     n_parameters: int
     n_iter: int
     converged: bool
+    comparable: bool
     notes: tuple[str, ...]
 
     @property
@@ -97,7 +105,8 @@ class MixtureSelection:
 
     @property
     def best(self) -> Mixture:
-        return min(self.fits, key=lambda fit: fit.bic)
+        comparable = [fit for fit in self.fits if fit.comparable]
+        return min(comparable or self.fits[:1], key=lambda fit: fit.bic)
 
 
 def gaussian_mixture(
@@ -116,35 +125,26 @@ def gaussian_mixture(
     With `sample_size`, larger data are fitted on a sample. The labels and the log-likelihood are
     still those of every row.
     """
-    search = fitted = _problem(X, covariance)
-    n_rows, notes = search.columns.shape[1], _redundant_columns(search, X)
-    k = cluster_count("n_components", n_components, n_rows)
-    if sample_size is not None and whole_number("sample_size", sample_size, k) < n_rows:
-        fitted = search.only(sample_rows(n_rows, sample_size, whole_number("seed", seed, 0)))
-        notes += (f"Fitted on a sample of {sample_size:,} rows, then applied to all.",)
-    run = fitted.best(
+    task = _Task.of(X, covariance, seed, sample_size)
+    k = cluster_count("n_components", n_components, len(task.points))
+    if sample_size is not None:
+        whole_number("sample_size", sample_size, k)
+    return task.best(
         k,
         whole_number("n_init", n_init, 1),
         whole_number("max_iter", max_iter, 1),
         positive_number("tol", tol, or_zero=True),
-        random_source(seed),
     )
-    return _result(search, run, notes, k)
 
 
 def select_mixture(
     X: ArrayLike, max_components: int, *, covariance: str = "full", seed: int = 0
 ) -> MixtureSelection:
     """The default `gaussian_mixture` fit for each count from 1 to `max_components`."""
-    search = _problem(X, covariance)
-    most = cluster_count("max_components", max_components, search.columns.shape[1])
-    notes = _redundant_columns(search, X)
-
-    def fit(k: int) -> Mixture:
-        return _result(search, search.best(k, N_INIT, MAX_ITER, TOL, random_source(seed)), notes, k)
-
+    task = _Task.of(X, covariance, seed)
+    most = cluster_count("max_components", max_components, len(task.points))
     # The slowest fits go first, so that the threads end together.
-    return MixtureSelection(tuple(reversed(in_threads(fit, range(most, 0, -1)))))
+    return MixtureSelection(tuple(reversed(in_threads(task.best, range(most, 0, -1)))))
 
 
 def mixture_steps(
@@ -158,28 +158,60 @@ def mixture_steps(
     """Plain EM from `start`: the start itself, then the fit after each E and M step."""
     search = _problem(X, covariance)
     start.evaluate(as_points(X)[:1])
-    scale, n_rows = search.scale, search.columns.shape[1]
+    scale = search.scale
     means = (start.means - search.offset) / scale
     model = em.pack(start.weights, means, start.covariances / np.outer(scale, scale))
-    shares, previous = np.empty((len(model), n_rows)), -np.inf
-    for n_iter in range(whole_number("max_iter", max_iter, 1) + 1):
-        score = em.expect(search.columns, model, shares, np.empty(0))
-        converged = abs(score - previous) < tol * n_rows
-        yield _mixture(search, EMRun(model, score, n_iter, converged), shares, ())
-        if converged:
-            return
-        model, previous = em.maximise(search.columns, shares, search.kind, search.floor), score
+    for run in search.plain_steps(model, whole_number("max_iter", max_iter, 1), tol):
+        yield _mixture(search, run, len(model))
 
 
-def random_components(
-    X: ArrayLike, n_components: int, *, covariance: str = "full", seed: int = 0
-) -> Components:
-    """A naive start for watching EM: equal, upright components on k-means++ rows."""
-    points = as_points(X)
-    k = cluster_count("n_components", n_components, len(points))
-    means = kmeans_steps(points, k, max_iter=1, seed=seed).trail[0]
-    spread = np.diag(_problem(points, covariance).scale ** 2) / len(means)
-    return Components(np.full(len(means), 1 / len(means)), means, np.stack([spread] * len(means)))
+def watched_steps(
+    space: Space, n_components: int, covariance: str, fit_seed: int
+) -> Iterator[Mixture]:
+    """The plain run that a page plays. The method's fit for the same settings is never worse."""
+    task = _Task.of(space.points, covariance, fit_seed, _affordable_rows(space))
+    for run in task.watched(cluster_count("n_components", n_components, len(space))):
+        yield _mixture(task.whole, run, len(run.model))
+
+
+@dataclass(frozen=True)
+class _Task:
+    """Mixtures are `fitted` to the `whole` data or to a sample, and judged on the whole."""
+
+    points: Floats
+    whole: MixtureSearch
+    fitted: MixtureSearch
+    seed: int
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, X: ArrayLike, covariance: str, seed: int, size: int | None = None) -> "_Task":
+        points, whole = as_points(X), _problem(X, covariance)
+        fitted, notes = whole, _redundant_columns(whole, X)
+        if size is not None and whole_number("sample_size", size, 1) < len(points):
+            fitted = whole.only(sample_rows(len(points), size, whole_number("seed", seed, 0)))
+            notes += (f"Fitted on a sample of {size:,} rows, then applied to all.",)
+        return cls(points, whole, fitted, seed, notes)
+
+    def watched(self, k: int, max_iter: int = MAX_ITER) -> Iterator[EMRun]:
+        """Plain EM from equal components on k-means++ rows."""
+        means = kmeans_steps(self.points, k, max_iter=1, seed=self.seed).trail[0]
+        start = self.whole.naive_start(means)
+        work = self.fitted.columns.size * (self.points.shape[1] + 8) * len(start)
+        affordable = int(np.clip(WATCHED_WORK / work, 20, WATCHED_STEPS))
+        return self.fitted.plain_steps(start, min(affordable, max_iter), WATCHED_TOL)
+
+    def best(
+        self, k: int, n_init: int = N_INIT, max_iter: int = MAX_ITER, tol: float = TOL
+    ) -> Mixture:
+        run = self.fitted.best(k, n_init, max_iter, tol, random_source(self.seed))
+        # With fewer starts than usual, the caller has asked for speed.
+        if k > 1 and n_init >= N_INIT:
+            *_, watched = self.watched(k, max_iter)
+            if self.whole.best_of([run, watched]).model is watched.model:
+                finished = self.fitted.finish(watched._replace(converged=False), max_iter, tol)
+                run = self.whole.best_of([finished, watched])
+        return _mixture(self.whole, run, k, self.notes)
 
 
 def _problem(X: ArrayLike, covariance: str) -> MixtureSearch:
@@ -207,19 +239,13 @@ def _redundant_columns(search: MixtureSearch, X: ArrayLike) -> tuple[str, ...]:
     return (f"Redundant (constant, or implied by other columns): {listed}.",)
 
 
-def _result(search: MixtureSearch, run: EMRun, notes: tuple[str, ...], asked: int) -> Mixture:
-    """A finished run, applied to every row. It may have seen only a sample of them."""
-    k = len(run.model)
-    shares = np.empty((k, search.columns.shape[1]))
+def _mixture(search: MixtureSearch, run: EMRun, asked: int, notes: tuple[str, ...] = ()) -> Mixture:
+    """A run applied to every row, in the data's own units. It may have seen only a sample."""
+    (d, n_rows), k = search.columns.shape, len(run.model)
+    shares = np.empty((k, n_rows))
     log_likelihood = em.expect(search.columns, run.model, shares, np.empty(0))
     if k < asked:
         notes += (f"Only {k} of the {asked} components exist: no more fitted rows are distinct.",)
-    return _mixture(search, run._replace(log_likelihood=log_likelihood), shares, notes)
-
-
-def _mixture(search: MixtureSearch, run: EMRun, shares: Floats, notes: tuple[str, ...]) -> Mixture:
-    """A run and the shares from its last E step, in the data's own units."""
-    (d, n_rows), k = search.columns.shape, len(run.model)
     weights, means, covariances = em.unpack(run.model, d)
     triangle = d * (d + 1) // 2
     shape_parameters = {em.FULL: k * triangle, em.TIED: triangle, em.DIAG: k * d, em.SPHERICAL: k}
@@ -229,12 +255,23 @@ def _mixture(search: MixtureSearch, run: EMRun, shares: Floats, notes: tuple[str
         covariances=covariances * np.outer(search.scale, search.scale),
         labels=shares.argmax(axis=0),
         confidence=shares.max(axis=0),
-        log_likelihood=run.log_likelihood - n_rows * float(np.log(search.scale).sum()),
+        log_likelihood=log_likelihood - n_rows * float(np.log(search.scale).sum()),
         n_parameters=k - 1 + k * d + shape_parameters[search.kind],
         n_iter=run.n_iter,
         converged=run.converged,
+        comparable=k == asked and _has_enough_rows(search, weights),
         notes=notes,
     )
+
+
+def _has_enough_rows(search: MixtureSearch, weights: Floats) -> bool:
+    """Rows too few to span their component get whatever likelihood the variance guards allow."""
+    n_rows = search.columns.shape[1]
+    if search.kind == em.TIED and n_rows - len(weights) < search.n_varying:
+        return False
+    sizes = np.rint(weights * n_rows)
+    too_small = sizes <= (search.n_varying if search.kind == em.FULL else 1)
+    return bool(sizes[too_small].sum() < STRAY_SHARE * n_rows)
 
 
 def _affordable_rows(space: Space) -> int:

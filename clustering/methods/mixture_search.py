@@ -1,7 +1,8 @@
 """Finding a good Gaussian mixture: scaling, variance floors, starts and restarts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,10 @@ class MixtureSearch:
         floor = np.maximum(RELATIVE_FLOOR, ROUNDING_FLOOR * (steps / scale) ** 2)
         return cls(columns / spread[:, None], units.restore(middle), scale, floor, kind, unscaled)
 
+    @cached_property
+    def n_varying(self) -> int:
+        return int(np.count_nonzero(np.ptp(self.columns, axis=1)))
+
     def only(self, rows: Integers) -> "MixtureSearch":
         """Some of the rows, in the units and under the floors of all."""
         return replace(self, columns=self.columns[:, rows].copy(), unscaled=self.unscaled[rows])
@@ -91,23 +96,51 @@ class MixtureSearch:
         tolerance = tol * self.columns.shape[1]
         return EMRun(*em.converge(self.columns, model, self.kind, self.floor, max_iter, tolerance))
 
+    def plain_steps(self, model: Floats, max_iter: int, tol: float) -> Iterator[EMRun]:
+        """EM with no shortcuts: the start itself, then the run after each E and M step."""
+        n_rows = self.columns.shape[1]
+        shares, previous = np.empty((len(model), n_rows)), -np.inf
+        for n_iter in range(max_iter + 1):
+            score = em.expect(self.columns, model, shares, np.empty(0))
+            converged = abs(score - previous) < tol * n_rows
+            yield EMRun(model, score, n_iter, converged)
+            if converged:
+                return
+            model, previous = em.maximise(self.columns, shares, self.kind, self.floor), score
+
+    def naive_start(self, means: Floats) -> Floats:
+        """Equal, upright components on `means`, which are in the data's own units."""
+        k, d = means.shape
+        shapes = np.stack([np.eye(d) / k] * k)
+        return em.pack(np.full(k, 1 / k), (means - self.offset) / self.scale, shapes)
+
+    def best_of(self, runs: Iterable[EMRun]) -> EMRun:
+        """The run that fits these rows best, whichever rows it was fitted to."""
+
+        def on_these_rows(run: EMRun) -> EMRun:
+            shares = np.empty((len(run.model), self.columns.shape[1]))
+            score = em.expect(self.columns, run.model, shares, np.empty(0))
+            return run._replace(log_likelihood=score)
+
+        return max(map(on_these_rows, runs), key=_merit)
+
     def best(
         self, k: int, n_init: int, max_iter: int, tol: float, random: np.random.Generator
     ) -> EMRun:
         """The best of `n_init` starts, then relocating a component for as long as that helps."""
         steps = min(TRIAL_STEPS, max_iter)
         trials = [self.converge(start, steps, tol) for start in self.starts(k, n_init, random)]
-        best = self._finish(max(trials, key=_merit), max_iter, tol)
+        best = self.finish(max(trials, key=_merit), max_iter, tol)
         for _ in range(len(best.model) - 1):
             moves = [self._add_component(rest, random) for rest in self._one_fewer(best.model)]
             trial = max((self.converge(move, steps, tol) for move in moves), key=_merit)
             # Gains of under half a unit of log-likelihood mean nothing, and cost a full run.
             if trial.log_likelihood < best.log_likelihood + 0.5:
                 break
-            best = self._finish(trial, max_iter, tol)
+            best = self.finish(trial, max_iter, tol)
         return best
 
-    def _finish(self, trial: EMRun, max_iter: int, tol: float) -> EMRun:
+    def finish(self, trial: EMRun, max_iter: int, tol: float) -> EMRun:
         if trial.converged:
             return trial
         run = self.converge(trial.model, max_iter - trial.n_iter, tol)

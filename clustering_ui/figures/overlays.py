@@ -71,9 +71,12 @@ def circle(data: Data, center: Floats, radius: float, **line: Any) -> list[Shape
 
 
 def reach(data: Data, space: Space, row: int, radius: float, **line: Any) -> list[Shape]:
-    """The outline of all that lies within `radius` of a row, if the view can show it."""
+    """The outline of all that lies within `radius` of a row, if the view can show it.
+
+    PCA axes cannot, since far rows would fall inside the outline.
+    """
     view, center = data.view, space.points[row]
-    if space.is_euclidean and view.kind in ("plane", "strip", "pca"):
+    if space.is_euclidean and view.kind in ("plane", "strip"):
         return circle(data, view.xy[row], radius, **line)
     if space.metric.unit == "km" and view.kind == "map":
         return lines([_around_the_globe(view.xy[row], radius)], **line)

@@ -39,5 +39,4 @@ def row_of_point(data: Data, point: int) -> int:
 
 def subject(data: Data, row: int) -> str:
     """A row's name, to begin a sentence with."""
-    name = data.name_of(row)
-    return name[0].upper() + name[1:] if name.startswith("point ") else name
+    return data.name_of(row, "Point")

@@ -92,7 +92,7 @@ def cut_tree(data: Data, run: Run, n_leaves: int) -> CutTree:
     layout = lay_out(tree, max(n_leaves, min(2 * k, 400)))
     names = []
     if tree.n_rows <= n_leaves * 0.85:
-        names = [data.name_of(row).removeprefix("point ") for row in layout.leaf_rows]
+        names = [data.tag_of(row) for row in layout.leaf_rows]
     return CutTree(layout, names, tree.cut_height(k), cut_caption(tree, k))
 
 
@@ -109,7 +109,7 @@ def information_criteria(data: Data, run: Run) -> Information:
     """BIC and AIC for each count up to the run's. They are the very fits that the slider shows."""
     counts = range(1, run["n_components"] + 1)
     fits = [fitted_of(data, run.but(n_components=count)).result for count in counts]
-    return Information.of(fits, data.values, run["covariance"])
+    return Information.of(fits)
 
 
 def criteria_run(data: Data, run: Run) -> Run:

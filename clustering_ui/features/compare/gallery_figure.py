@@ -100,7 +100,8 @@ def _words(cell: Thumbnail | None) -> str:
     if not len(cell.xy):
         return "no fit"
     score = "" if cell.ari is None else "<br>" + formatted(cell.ari, "z.2f")
-    return f"k {cell.n_clusters}{score}" + "<br>✓" * cell.recovered
+    tick = "<br>✓" if cell.recovered else ""
+    return f"k {cell.n_clusters}{score}{tick}"
 
 
 def _box(cell: Thumbnail | None, corner: Floats) -> dict[str, Any]:

@@ -55,9 +55,10 @@ def condensed_tree(tree: Sequence[Branch], numbers: Integers) -> Figure:
         "xaxis": {"visible": False},
         "yaxis": {"type": "log", "dtick": "D2", "title": {"text": "eps"}},
     }
-    caption = (
-        f"Of {count(len(tree), 'branch', 'branches')}, the {len(numbers):,} most lasting are kept."
-    )
+    kept = f"{len(numbers):,} of {count(len(tree), 'branch', 'branches')}"
+    caption = f"Kept as clusters, for lasting longest: {kept}."
+    if len(numbers) == 0:
+        caption = "The points never split into two groups of min_cluster_size, so none is kept."
     key = [KeyEntry("■", theme.translucent(theme.GREY, 0.5), "not chosen. Width is points.")]
     return Figure(traces, layout, TITLE, caption, key=key)
 

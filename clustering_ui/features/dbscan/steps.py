@@ -27,6 +27,7 @@ PSEUDOCODE = (
 )
 SCAN, NOISE_FOR_NOW, SEED, SPREAD, BORDER = range(5)
 EVEN_FRAMES, SINGLE_FRAMES, MOST_SHOWN_SEEDS = 24, 6, 8
+MOST_SPOKES = 60
 WORDS = ("core", "border")
 
 
@@ -43,7 +44,7 @@ def story(data: Data, run: Run) -> Story:
         [line([0, *(moments + 1)], [0, *claimed], "In clusters")],
         layout,
         "Points in clusters",
-        f"{(model.labels >= 0).sum():,} of {data.n_rows:,} points end in a cluster.",
+        f"In a cluster at the end: {len(fit.order):,} of {count(data.n_rows, 'point')}.",
     )
     key = [
         *cluster_key(model.labels),
@@ -56,23 +57,19 @@ def story(data: Data, run: Run) -> Story:
         return Frame((picture, cursor), sentence, code_line)
 
     def circle(row: int) -> list[overlays.Shape]:
-        return overlays.reach(data, model.space, row, run["eps"], width=2)
+        outline = overlays.reach(data, model.space, row, run["eps"], width=2)
+        return outline or _spokes(data, run, row)
 
     eps = f"{number(run['eps'])} {model.space.metric.unit}".strip()
     opening = (
         f"A core point has at least {count(run['min_samples'], 'point')} within eps = "
         f"{eps}, itself included. The scan starts at {data.name_of(0)}."
     )
-    frames = [
-        frame(
-            cloud.plain()
-            .adding(shapes=circle(0))
-            .but(key=[KeyEntry("◯", "", "eps")] if circle(0) else []),
-            0,
-            opening,
-            SCAN,
-        )
-    ]
+    has_outline = overlays.reach(data, model.space, 0, run["eps"])
+    eps_key = (
+        KeyEntry("◯", "", "eps") if has_outline else KeyEntry("╱", "", "to a point within eps")
+    )
+    frames = [frame(cloud.plain().adding(shapes=circle(0)).but(key=[eps_key]), 0, opening, SCAN)]
     if len(moments) and (passed := int(replay.seeds[0])):
         nothing, waiting = np.full(data.n_rows, NOISE), np.arange(data.n_rows) >= passed
         picture = cloud.figure(cloud.traces(nothing, waiting=waiting), cluster_key(nothing))
@@ -100,7 +97,8 @@ def story(data: Data, run: Run) -> Story:
     n_core, n_clustered = int(fit.core.sum()), len(fit.order)
     ending = (
         f"Every point has been seen: {model.outcome}. "
-        f"{count(n_core, 'point')} are core and {n_clustered - n_core:,} border."
+        f"There {'is' if n_core == 1 else 'are'} {count(n_core, 'core point')} "
+        f"and {count(n_clustered - n_core, 'border point')}."
     )
     picture = cloud.colored(model.labels, pale=~fit.core, words=WORDS)
     return Story(PSEUDOCODE, [*frames, frame(picture, n_clustered, ending, SCAN)])
@@ -126,6 +124,12 @@ def _neighbourhood(data: Data, run: Run, row: int) -> str:
     return f"{subject(data, row)} has {count(found, 'point')} within eps"
 
 
+def _spokes(data: Data, run: Run, row: int) -> list[overlays.Shape]:
+    """A line to each neighbour, which is true in any view and under any distance."""
+    neighbours = neighbours_of(data.space(run.metric), row, run["eps"])[:MOST_SPOKES]
+    return overlays.lines([data.view.xy[[row, other]] for other in neighbours], width=0.6)
+
+
 def _narrate(
     data: Data, run: Run, replay: Replay, previous: int, moment: int, cluster: int
 ) -> tuple[str, int]:
@@ -140,7 +144,10 @@ def _narrate(
     rescue = f" {count(rescued, 'noise point')} turned border." if rescued else ""
     if fit.reached_from[row] == row:
         return f"{sentence}, so it is core and starts cluster {cluster + 1}.{rescue}", SEED
-    return f"{sentence}, so it is core; {int(joining.sum()):,} of them are new.{rescue}", SPREAD
+    return (
+        f"{sentence}, so it is core; it adds {int(joining.sum()):,} to the queue.{rescue}",
+        SPREAD,
+    )
 
 
 @cached
@@ -151,7 +158,7 @@ def why(data: Data, run: Run, row: int) -> Why:
     start = f"{_neighbourhood(data, run, row)}, itself included, "
     start += f"and needs {run['min_samples']} to be core."
     if fit.labels[row] == NOISE:
-        sentences = [start, "None of them is a core point, so it is noise."]
+        sentences = [start, "No core point is within eps of it, so it is noise."]
     elif fit.core[row]:
         sentences = [start, f"So it is a core point of cluster {model.labels[row] + 1}."]
     else:
@@ -163,14 +170,9 @@ def why(data: Data, run: Run, row: int) -> Why:
     if len(chain) > 1:
         hops = count(len(chain) - 1, "hop")
         sentences.append(
-            f"A chain of {hops}, each within eps, "
-            f"leads to {data.name_of(chain[-1])}, where the cluster began."
+            f"{hops} within eps {'leads' if len(chain) == 2 else 'lead'} "
+            f"to {data.name_of(chain[-1])}, where the cluster began."
         )
-    xy = data.view.xy
-    spokes = [
-        xy[[row, other]] for other in neighbours_of(data.space(run.metric), row, run["eps"])[:60]
-    ]
-    shapes = overlays.reach(data, model.space, row, run["eps"], width=1.5) + overlays.lines(
-        spokes, width=0.6
-    )
-    return answer(data, row, sentences, shapes + overlays.lines([xy[chain]], width=2.5))
+    outline = overlays.reach(data, model.space, row, run["eps"], width=1.5)
+    hops_drawn = overlays.lines([data.view.xy[chain]], width=2.5)
+    return answer(data, row, sentences, outline + _spokes(data, run, row) + hops_drawn)

@@ -63,9 +63,10 @@ def chosen_column(settings: Settings) -> Column:
 def column_of(data: Data, place: int) -> Column:
     name = numeric_columns(data)[place]
     cells = data.dataset.frame.iloc[:, place - 1].to_numpy(float, na_value=np.nan)
-    rows = np.flatnonzero(~np.isnan(cells))
+    in_use = np.delete(np.arange(len(cells)), list(data.dataset.left_out))
+    rows = in_use[~np.isnan(cells[in_use])]
     values = as_values(cells[rows], name)
-    missing, spread = len(cells) - len(rows), float(values.std())
+    missing, spread = len(in_use) - len(rows), float(values.std())
     return Column((data.key, place), name, values, rows, missing, silverman(values), spread)
 
 

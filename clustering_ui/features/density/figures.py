@@ -1,7 +1,7 @@
 """Densities over histograms, and log-likelihoods against values."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import norm
@@ -22,13 +22,23 @@ MOST_ORDINARY, MOST_MARKED = MOST_SVG_POINTS, 1000
 # One wild value can score millions below the rest, which would flatten the picture.
 DEEPEST = 40
 BAR_COLOR = theme.translucent(theme.GREY, 0.4)
-# Each outcome's colour, marker and the marker's character in the legend.
-OUTCOMES = {
-    "flagged": (theme.PALETTE[4], "diamond", "◆"),
-    "found": (theme.PALETTE[2], "circle", "●"),
-    "missed": (theme.PALETTE[0], "square-open", "□"),
-    "false alarms": (theme.PALETTE[4], "diamond", "◆"),
-}
+
+
+class Outcome(NamedTuple):
+    """Its words and its marker. `glyph` stands for the marker in the key."""
+
+    of_one: str
+    of_several: str
+    color: str
+    symbol: str
+    glyph: str
+    outline_width: int = 0
+
+
+FLAGGED = Outcome("flagged", "flagged", theme.PALETTE[4], "diamond", "◆")
+FOUND = Outcome("found", "found", theme.PALETTE[2], "circle", "●")
+MISSED = Outcome("missed", "missed", theme.PALETTE[0], "square-open", "□", outline_width=2)
+FALSE_ALARM = Outcome("false alarm", "false alarms", theme.PALETTE[4], "diamond", "◆")
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,11 +132,11 @@ def draws_plot(histogram: Histogram, column: str, draws: Floats) -> Figure:
     return Figure([histogram.bars("Data"), drawn.bars("Draws") | outline], layout, key=key)
 
 
-def outcomes(flags: Flags) -> dict[str, Integers]:
+def outcomes(flags: Flags) -> dict[Outcome, Integers]:
     """With nothing planted there is no truth, so flagged rows are not called false alarms."""
     if len(flags.found) + len(flags.missed) == 0:
-        return {"flagged": flags.flagged}
-    return {"found": flags.found, "missed": flags.missed, "false alarms": flags.false_alarms}
+        return {FLAGGED: flags.flagged}
+    return {FOUND: flags.found, MISSED: flags.missed, FALSE_ALARM: flags.false_alarms}
 
 
 def lowest_drawn(scores: Floats) -> float:
@@ -159,13 +169,10 @@ def likelihood_plot(
     ordinary = np.setdiff1d(np.arange(len(values)), np.concatenate(list(groups.values())))
     traces = [points("ordinary", ordinary, MOST_ORDINARY, color=theme.GREY, size=5)]
     key = [KeyEntry("•", theme.GREY, "ordinary")]
-    for name, chosen in groups.items():
-        color, symbol, glyph = OUTCOMES[name]
-        edge = {"width": 2 * symbol.endswith("open")}
-        traces.append(
-            points(name, chosen, MOST_MARKED, color=color, symbol=symbol, size=10, line=edge)
-        )
-        key.append(KeyEntry(glyph, color, name))
+    for kind, chosen in groups.items():
+        marker = {"color": kind.color, "symbol": kind.symbol, "line": {"width": kind.outline_width}}
+        traces.append(points(kind.of_several, chosen, MOST_MARKED, size=10, **marker))
+        key.append(KeyEntry(kind.glyph, kind.color, kind.of_several))
 
     room = 0.04 * float(np.ptp(values))
     across = [float(values.min()) - room, float(values.max()) + room]

@@ -52,7 +52,7 @@ def criteria(column: Column, most: MixtureRun) -> Information:
     """BIC and AIC of the very fits that the slider shows."""
     counts = range(1, min(most.n_components, len(column.values)) + 1)
     fits = [mixture_of(column, MixtureRun(k, most.seed)) for k in counts]
-    return Information.of(fits, column.values[:, None])
+    return Information.of(fits)
 
 
 @cached
@@ -62,8 +62,10 @@ def _reference(column: Column) -> Reference:
 
 def fit_notes(column: Column, mixture: Mixture) -> tuple[str, ...]:
     notes = list(mixture.notes)
-    notes += [f"EM had not converged after {mixture.n_iter} steps."] * (not mixture.converged)
-    notes += [f"Left out: {count(column.n_missing, 'empty cell')}."] * (column.n_missing > 0)
+    if not mixture.converged:
+        notes.append(f"EM had not converged after {count(mixture.n_iter, 'step')}.")
+    if column.n_missing:
+        notes.append(f"Left out: {count(column.n_missing, 'empty cell')}.")
     return tuple(notes)
 
 

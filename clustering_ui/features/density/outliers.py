@@ -101,8 +101,8 @@ def outlier_view(column: Column, search: Search) -> Outliers:
     if n_strays := len(mixture.weights) - len(_scorer(column, planting, fit).weights):
         notes += (f"Ignored: {count(n_strays, 'component')} that held only stray rows.",)
     lists = {
-        f"{name.capitalize()}: {len(rows):,}": _listed(column.rows[rows], scores[rows])
-        for name, rows in figures.outcomes(flags).items()
+        f"{kind.of_several.capitalize()}: {len(rows):,}": _listed(column.rows[rows], scores[rows])
+        for kind, rows in figures.outcomes(flags).items()
     }
     title = "How likely each row is under the mixture"
     return Outliers(picture.but(title=title, caption=caption, notes=notes), flags, lists)
@@ -112,7 +112,7 @@ def _listed(rows: Integers, scores: Floats) -> str:
     if len(rows) == 0:
         return "No rows."
     if len(rows) <= MOST_LISTED:
-        return f"Row{'s' * (len(rows) > 1)} {', '.join(map(str, rows + 1))}."
+        return f"{'Row' if len(rows) == 1 else 'Rows'} {', '.join(map(str, rows + 1))}."
     worst = ", ".join(map(str, rows[np.argsort(scores, kind="stable")[:MOST_LISTED]] + 1))
     return f"Least likely first: rows {worst} and {len(rows) - MOST_LISTED:,} more."
 
@@ -121,8 +121,8 @@ def outlier_table(column: Column, search: Search) -> pd.DataFrame:
     """Every row's value, log-likelihood and outcome."""
     planting, fit, flags = search.planting, search.fit, outlier_view(column, search).flags
     outcome = np.full(len(column.rows), "ordinary", object)
-    for name, rows in figures.outcomes(flags).items():
-        outcome[rows] = name.removesuffix("s")
+    for kind, rows in figures.outcomes(flags).items():
+        outcome[rows] = kind.of_one
     return pd.DataFrame(
         {
             "row": column.rows + 1,

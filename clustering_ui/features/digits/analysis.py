@@ -31,7 +31,8 @@ PSEUDOCODE = (
     "Average each cluster's digits, then give each digit to its nearest again",
     "Stop when no digit changes cluster",
 )
-N_PAIRS, CELL_COLUMNS, CELL_LINES = 10, 10, 6
+START, UPDATE, STOP = range(3)
+N_PAIRS, CELL_COLUMNS, CROWDED_CELL_COLUMNS, CELL_LINES = 10, 10, 18, 6
 
 
 class DigitRun(NamedTuple):
@@ -130,23 +131,18 @@ def story(data: Data, fit: DigitRun, with_truth: bool) -> Story:
     fall = f"It falls from {number(inertias[0])} to {number(inertias[-1])}, and never rises."
     frames = []
     for i, step in enumerate(steps):
-        centers, inertia, stage = _center_plot(data, step, with_truth), number(step.inertia), 1
+        inertia, moved = number(step.inertia), int((step.labels != steps[i - 1].labels).sum())
         if i == 0:
-            sentence, stage = (
-                f"{fit.k} of the digits are the first centres. Inertia is {inertia}.",
-                0,
-            )
-        elif moved := int((step.labels != steps[i - 1].labels).sum()):
-            sentence = (
-                f"Iteration {i}: {count(moved, 'digit')} changed cluster. Inertia is {inertia}."
-            )
+            start = f"The start is {count(fit.k, 'digit')}, one for each centre."
+            sentence, code_line = f"{start} Inertia is {inertia}.", START
+        elif moved:
+            change = f"Iteration {i}: {count(moved, 'digit')} changed cluster."
+            sentence, code_line = f"{change} Inertia is {inertia}.", UPDATE
         else:
-            sentence, stage = (
-                f"Iteration {i}: no digit changed cluster. Inertia rests at {inertia}.",
-                2,
-            )
+            change = f"Iteration {i}: no digit changed cluster."
+            sentence, code_line = f"{change} Inertia rests at {inertia}.", STOP
         curve = Figure([whole, ring(i, step.inertia, "Now")], layout, "Inertia", fall)
-        frames.append(Frame([centers, curve], sentence, stage))
+        frames.append(Frame([_center_plot(data, step, with_truth), curve], sentence, code_line))
     return Story(PSEUDOCODE, frames)
 
 
@@ -163,15 +159,14 @@ def pairs_view(data: Data, fit: DigitRun, with_truth: bool, first: int) -> Figur
     clusters, truth = clusters_of(data, fit), true_digits(data)
     rows = ten_rows(data, first)
     own, names = clusters.labels[rows], clusters.naming.names if with_truth else None
-    above = [f"row {row + 1}" + f": <b>{truth[row]}</b>" * with_truth for row in rows]
+    above = [f"row {row + 1}" for row in rows]
     below = [figures.center_label(cluster, names) for cluster in own]
     caption = f"These digits fall in {count(len(set(own.tolist())), 'cluster')}."
     if with_truth:
         wrong = (clusters.naming.guesses != truth)[rows].tolist()
-        below = [label + " ✗" * is_wrong for label, is_wrong in zip(below, wrong, strict=True)]
-        caption = (
-            f"{N_PAIRS - sum(wrong)} of these {N_PAIRS} get the right name; ✗ marks a wrong one."
-        )
+        above = [f"row {row + 1}: <b>{truth[row]}</b>" for row in rows]
+        below = [f"{label} ✗" if bad else label for label, bad in zip(below, wrong, strict=True)]
+        caption = f"The name is right for {N_PAIRS - sum(wrong)} of {N_PAIRS}; ✗ marks a wrong one."
     digits, centers = data.values[rows], clusters.centers[own]
     # Two blocks of five, each a line of digits over a line of centres, fit a narrow screen.
     order = np.arange(2 * N_PAIRS).reshape(2, 2, -1).swapaxes(0, 1).ravel()
@@ -197,17 +192,17 @@ def confusion_view(data: Data, fit: DigitRun, truth: int, guess: int) -> tuple[F
     matrix = figures.confusion_plot(naming.confusion, truth, guess).but(
         title="Confusion matrix",
         caption=_scores(data, clusters) + " Purity rises with k; ARI is corrected for chance.",
-        notes=(f"No cluster is named {', '.join(map(str, unnamed))}.",) * bool(unnamed),
+        notes=(f"No cluster is named {', '.join(map(str, unnamed))}.",) if unnamed else (),
     )
     rows = np.flatnonzero((true_digits(data) == truth) & (naming.guesses == guess))
-    n_columns = CELL_COLUMNS if len(rows) <= CELL_COLUMNS * CELL_LINES else 18
-    labels = [str(row + 1) * (n_columns == CELL_COLUMNS) for row in rows]
-    caption = f"{count(len(rows), 'digit')} in this cell."
-    picture = figures.mosaic(data.values[rows], labels, n_columns, CELL_LINES).but(
-        title=f"True {truth}, named {guess}",
-        caption=caption + " Each stands under its row number." * any(labels),
-    )
-    return matrix, picture
+    caption, labels = f"{count(len(rows), 'digit')} in this cell.", [str(row + 1) for row in rows]
+    n_columns = CELL_COLUMNS
+    if len(rows) > CELL_COLUMNS * CELL_LINES:
+        n_columns, labels = CROWDED_CELL_COLUMNS, [""] * len(rows)
+    elif len(rows):
+        caption += " Each stands under its row number."
+    picture = figures.mosaic(data.values[rows], labels, n_columns, CELL_LINES)
+    return matrix, picture.but(title=f"True {truth}, named {guess}", caption=caption)
 
 
 @cached
@@ -243,12 +238,11 @@ def map_view(data: Data, kind: str, fit: DigitRun, with_truth: bool) -> Figure:
     (cloud, layout), clusters = _cloud(data, kind), clusters_of(data, fit)
     names, k = clusters.naming.names if with_truth else None, len(clusters.centers)
     signs = _signs(cloud, clusters.labels, [figures.center_label(c, names) for c in range(k)])
-    return cloud.colored(clusters.labels).but(
-        layout=layout | {"annotations": signs},
-        title="Clusters",
-        caption=f"{count(k, 'cluster')}, found in all 64 pixels. "
-        + _scores(data, clusters) * with_truth,
-    )
+    caption = f"{count(k, 'cluster')}, found in all 64 pixels."
+    if with_truth:
+        caption += f" {_scores(data, clusters)}"
+    picture = cloud.colored(clusters.labels)
+    return picture.but(layout=layout | {"annotations": signs}, title="Clusters", caption=caption)
 
 
 @cached

@@ -63,7 +63,7 @@ def story(data: Data, run: Run, with_truth: bool) -> Story:
     shown = np.arange(n)
     shown[lineage[tree.nodes_at(k)]] = model.labels[rows]
     counts = _counts(n, k)
-    heights = _height_curve(tree)
+    heights, points = _height_curve(tree), "points" if n == data.n_rows else "sampled points"
 
     frames = []
     for before, left in zip([n, *counts], counts, strict=False):
@@ -74,7 +74,7 @@ def story(data: Data, run: Run, with_truth: bool) -> Story:
         branches = dendrogram(cut.layout, labels, done, cut.names).adding(
             node_markers(cut.layout, n)
         )
-        sentence, code_line = f"Each of the {n:,} points starts as a cluster of its own.", 0
+        sentence, code_line = f"Each of the {n:,} {points} starts as a cluster of its own.", 0
         if done:
             sentence, code_line = _describe_merge(data, tree, rows, done - 1, before - left), 2
             ends = _middles(data, tree, rows, done - 1)

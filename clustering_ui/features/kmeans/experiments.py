@@ -12,7 +12,7 @@ from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import match_numbers, renumber
 from clustering.methods.kmeans import KMeans, check_affordable, kmeans
 from clustering.prepared_data import Data
-from clustering_ui.features.kmeans.steps import Setup, single_run
+from clustering_ui.features.kmeans.steps import Setup, partition_of, single_run
 from clustering_ui.figures import theme
 from clustering_ui.figures.figure import Figure, KeyEntry, Trace
 from clustering_ui.figures.scatter import Cloud, axes
@@ -43,8 +43,7 @@ class Restarts(NamedTuple):
 def restarts(data: Data, setup: Setup) -> Restarts:
     check_affordable(data.space(setup.metric), setup.best_run.settings)
     fits = [single_run(data, setup, restart_seed(setup, cell)) for cell in range(9)]
-    # Numbering clusters by their first row makes equal partitions equal arrays.
-    partitions = [np.unique(f.labels, return_index=True)[1][f.labels].tobytes() for f in fits]
+    partitions = [partition_of(fit) for fit in fits]
     best_first = np.argsort([fit.inertia for fit in fits], kind="stable")
     ranked = list(dict.fromkeys(partitions[i] for i in best_first))
     return Restarts(fits, [ranked.index(partition) for partition in partitions])
@@ -98,8 +97,8 @@ def restart_grid(data: Data, setup: Setup) -> Figure:
             }
         )
     caption = (
-        f"{count(len(set(ranks)), 'different partition')}; A, the least W, came up in "
-        f"{ranks.count(0)} of 9 runs. "
+        f"{count(len(set(ranks)), 'partition', 'different partitions')}; "
+        f"A, the least W, came up in {ranks.count(0)} of 9 runs. "
         "Runs with the same letter differ only in their numbering."
     )
     return Figure(traces, layout, "Nine restarts", caption)
@@ -118,7 +117,7 @@ def predicted(data: Data, setup: Setup, n_fitted: int) -> Prediction:
     n_fitted = min(n_fitted, data.n_rows)
     if n_fitted < setup.k:
         raise InputError(
-            f"{count(n_fitted, 'row')} cannot make {setup.k} clusters. Raise fit_rows."
+            f"{count(n_fitted, 'row')} cannot make {setup.k:,} clusters. Raise fit_rows."
         )
     whole = model_of(data, setup.best_run)
     part = kmeans(data.values[:n_fitted], setup.k, metric=setup.metric, seed=setup.fit_seed)

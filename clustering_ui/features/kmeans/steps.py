@@ -9,7 +9,14 @@ import numpy as np
 from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import renumber
 from clustering.evaluation.silhouette import affordable_silhouette
-from clustering.methods.kmeans import KMeans, LloydHistory, check_affordable, kmeans, kmeans_steps
+from clustering.methods.kmeans import (
+    KMeans,
+    LloydHistory,
+    LloydStep,
+    check_affordable,
+    kmeans,
+    kmeans_steps,
+)
 from clustering.prepared_data import Data
 from clustering.run import Run
 from clustering_ui.features.kmeans.parameters import MOST_PLACED_CENTERS, Centers
@@ -62,6 +69,11 @@ class Setup:
 
 def single_run(data: Data, setup: Setup, seed: int) -> KMeans:
     return kmeans(data.values, setup.k, n_init=1, refine=False, **setup.options(seed))
+
+
+def partition_of(fit: KMeans) -> bytes:
+    """Equal for fits with the same clusters, since each cluster is named after its first row."""
+    return np.unique(fit.labels, return_index=True)[1][fit.labels].tobytes()
 
 
 @cached
@@ -124,13 +136,13 @@ class _Teller:
         self.history, self.numbers = history_of(data, setup)
         self.cloud = Cloud.of(data, self.history.fit.labels, most=STORY_POINTS)
         self.key = [*cluster_key(self.numbers), KeyEntry("✖", "", "centre")]
-        self.best = fitted_of(data, setup.best_run).result.inertia
+        self.best: KMeans = fitted_of(data, setup.best_run).result
 
     def opening(self) -> Iterator[tuple[Figure, str]]:
         setup, start = self.setup, self.history.trail[0]
         if setup.init == "k-means++" and len(start) <= MOST_SEEDING_FRAMES:
             for chosen, step in zip(range(1, len(start)), self.history.seeding(), strict=False):
-                how = "is a random point" if chosen == 1 else "was drawn from the far points"
+                how = "is a random point" if chosen == 1 else "was drawn, with far points likelier"
                 sentence = (
                     f"Centre {chosen} of {len(start)} {how}. Larger, darker points are farther "
                     "from every centre, and so likelier to be drawn next."
@@ -141,7 +153,7 @@ class _Teller:
         placed = min(len(setup.centers), len(start))
         sentence = {
             "random": f"The start is {count(len(start), 'random point')}.",
-            "k-means++": f"k-means++ has chosen {count(len(start), 'centre')}, well apart.",
+            "k-means++": f"k-means++ has chosen {count(len(start), 'centre')}.",
             "hand": f"You have placed {placed} of {count(len(start), 'centre')}. "
             f"Click the plot to place {'another' if placed == len(start) else 'the next'}.",
         }[setup.init]
@@ -173,25 +185,29 @@ class _Teller:
             grouped = update > previous + 1
             if not grouped and not np.array_equal(step.centers, before.centers):
                 inertia = history.inertia_before_assigning(update)
-                middle = MIDDLES[self.setup.metric]
-                fall = _fall(before.inertia, inertia)
-                sentence = f"Each centre moved to the {middle} of its points; {fall}."
-                yield (
-                    update - 0.5,
-                    inertia,
-                    self._picture(points, update, previous),
-                    sentence,
-                    UPDATE,
-                )
+                sentence = self._moving(before, inertia)
+                picture = self._picture(points, update, previous)
+                yield update - 0.5, inertia, picture, sentence, UPDATE
             points = self._points(step.labels)
             lead = f"Over iterations {previous + 1} to {update}, " if grouped else ""
             sentence = f"{lead}{changed} changed cluster; {_fall(inertia, step.inertia)}."
             done = update == fit.n_iter
             if done:
-                sentence = self._ending(sentence, np.array_equal(step.centers, before.centers))
+                still = np.array_equal(history.trail[update], history.trail[update - 1])
+                sentence = self._ending(sentence, still)
             picture = self._picture(points, update, update)
             yield update, step.inertia, picture, sentence, STOP if done else ASSIGN
             before, previous = step, update
+
+    def _moving(self, before: LloydStep, inertia: float) -> str:
+        middle, fall = MIDDLES[self.setup.metric], _fall(before.inertia, inertia)
+        n_empty = len(before.centers) - len(np.unique(before.labels))
+        if n_empty == 0:
+            return f"Each centre moved to the {middle} of its points; {fall}."
+        return (
+            f"Each centre that has points moved to their {middle}; {fall}. "
+            f"{count(n_empty, 'centre')} had none, and jumped to a point far from every centre."
+        )
 
     def _ending(self, sentence: str, still: bool) -> str:
         fit = self.history.fit
@@ -204,12 +220,16 @@ class _Teller:
         return " ".join([sentence, *fit.notes, self._against_best()])
 
     def _against_best(self) -> str:
-        inertia = self.history.fit.inertia
-        if inertia <= self.best * (1 + STUCK):
+        fit, best = self.history.fit, self.best.inertia
+        if fit.inertia > best * (1 + STUCK):
+            excess = f"{fit.inertia / best - 1:.1%} " if best else ""
+            verb = "is stuck" if fit.converged else "ends"
+            return f"This run {verb} {excess}above the best fit, J = {number(best)}."
+        if partition_of(fit) == partition_of(self.best):
             return "This run reaches the best fit."
-        excess = f"{inertia / self.best - 1:.1%} " if self.best else ""
-        verb = "is stuck" if self.history.fit.converged else "ends"
-        return f"This run {verb} {excess}above the best fit, J = {number(self.best)}."
+        if fit.inertia < best * (1 - 1e-9):
+            return f"This run is the best fit so far: the usual search ends at J = {number(best)}."
+        return f"This run is within {STUCK:.1%} of the best fit's J, but its clusters differ."
 
     def _points(self, labels: Integers) -> list[Trace]:
         return self.cloud.traces(renumber(labels, self.numbers))
@@ -231,7 +251,7 @@ class _Teller:
     def objective(self, times: list[float], inertias: list[float]) -> Figure:
         layout = titled("iteration", "", tickformat=",d", dtick=max(1, round(times[-1] / 6)))
         layout["yaxis"]["range"] = [0, 1.08 * max(inertias) or 1]
-        layout["shapes"] = [overlays.rule("y", self.best, color=theme.GREY)]
+        layout["shapes"] = [overlays.rule("y", self.best.inertia, color=theme.GREY)]
         curve = line(times, inertias, "J", dots=True)
         return Figure([curve], layout, "The objective J", self._against_best())
 

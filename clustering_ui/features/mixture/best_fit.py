@@ -47,14 +47,12 @@ def bic_view(curves: dict[str, Floats] | None, run: Run) -> Figure | None:
     if picks:
         _, k, kind = min(picks, key=lambda pick: pick[0])
         caption = f"Lowest: {count(k, 'component')}, {kind} covariance. Click a dot to see it."
-    gaps = any(np.isnan(bic).any() for bic in curves.values())
+    notes = []
+    if any(np.isnan(bic).any() for bic in curves.values()):
+        notes.append("Left out: fits with too few rows, or too few different ones.")
+    layout = titled("n_components", "BIC", dtick=1)
     return Figure(
-        traces,
-        titled("n_components", "BIC", dtick=1),
-        "BIC for each covariance type",
-        caption,
-        key=key,
-        notes=("Left out: fits in which a component has too few rows for its shape.",) * gaps,
+        traces, layout, "BIC for each covariance type", caption, key=key, notes=tuple(notes)
     )
 
 
@@ -85,9 +83,7 @@ def component_table(data: Data, run: Run) -> tuple[str, str]:
         f"Log-likelihood {number(fit.log_likelihood)},",
         f"BIC {number(fit.bic)}, AIC {number(fit.aic)}.",
     ]
-    parts.append(
-        "It converged." if fit.converged else f"It had not converged after {fit.n_iter} steps."
-    )
+    parts.append("It converged." if fit.converged else "It did not converge.")
     if len(names) < len(data.prepared.features):
         parts.append(f"The first {len(names)} features are listed.")
     box = scrolling("Weights, means and covariances", table)

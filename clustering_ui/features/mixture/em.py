@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from clustering.arrays import Integers
-from clustering.methods.mixture import Components, Mixture, mixture_steps, random_components
+from clustering.methods.mixture import Components, Mixture, watched_steps
 from clustering.prepared_data import Data
 from clustering.run import Run
+from clustering.sampling import sample_rows
 from clustering_ui.figures import overlays, theme
 from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
@@ -18,7 +20,7 @@ from clustering_ui.figures.why import Why, answer, subject
 from clustering_ui.methods.fits import fitted_of
 from clustering_ui.methods.mixture import CONFIDENT
 from clustering_ui.runtime.cache import cached
-from clustering_ui.text import count, number
+from clustering_ui.text import count, formatted, number
 
 PSEUDOCODE = (
     "Start with equal components on spread-out points",
@@ -28,8 +30,8 @@ PSEUDOCODE = (
 )
 START, EXPECT, MAXIMISE, STOP = range(4)
 MOST_ITERATIONS_SHOWN = 14
-# Plain EM can crawl; the player follows it for this many iterations, and fewer on large data.
-MAX_ITER, WORK_LIMIT = 300, 1e9
+# EM stops a little short of its peak, so the same fit is only this close to the best.
+SAME_LIKELIHOOD, SAME_SHARES = 0.5, 0.01
 # A run whose log-likelihood ends this far below the best fit's is called stuck.
 STUCK = 2.0
 
@@ -46,14 +48,8 @@ class EMHistory:
 
 @cached
 def history_of(data: Data, run: Run) -> EMHistory:
-    kind = run["covariance"]
-    start = random_components(
-        data.values, run["n_components"], covariance=kind, seed=run["fit_seed"]
-    )
-    work = data.values.size * (data.values.shape[1] + 8) * len(start.weights)
-    max_iter = int(np.clip(WORK_LIMIT * 2 / work, 20, MAX_ITER))
     models, scores = [], []
-    for step in mixture_steps(data.values, start, covariance=kind, max_iter=max_iter, tol=1e-5):
+    for step in watched_steps(data.space(run.metric), **run.fit_settings):
         models.append(Components(step.weights, step.means, step.covariances))
         scores.append(step.log_likelihood)
     return EMHistory(
@@ -66,10 +62,10 @@ def story(data: Data, run: Run, contours: bool) -> Story:
     history = history_of(data, run)
     scores, numbers, last = history.scores, history.numbers, len(history.scores) - 1
     cloud = Cloud.of(data, history.final.labels, most=STORY_POINTS)
-    best = fitted_of(data, run).result.log_likelihood
-    verdict = _against_best(history.final, best)
+    best: Mixture = fitted_of(data, run).result
+    verdict = _against_best(data, history.final, best)
     layout = titled("iteration", "", tickformat=",d", dtick=max(1, round(last / 6)))
-    layout["shapes"] = [overlays.rule("y", best, color=theme.GREY)]
+    layout["shapes"] = [overlays.rule("y", best.log_likelihood, color=theme.GREY)]
     curve = Figure(
         [line(np.arange(last + 1), scores, "log-likelihood")], layout, "Log-likelihood", verdict
     )
@@ -81,65 +77,62 @@ def story(data: Data, run: Run, contours: bool) -> Story:
         cursor = curve.adding(shapes=[overlays.rule("x", iteration, dash="solid")])
         frames.append(Frame((picture, cursor), sentence, code_line))
 
-    def outline(model: Components) -> Figure:
+    def outline(iteration: int) -> Figure:
+        model = history.models[iteration]
         density = density_traces(data, model) if contours else []
         return Figure(density, {"shapes": ellipses(data, model, numbers)})
 
-    model, previous = outline(history.models[0]), 0
+    def shared(iteration: int) -> tuple[Figure, str]:
+        """The points in their blended colours, and how many of them are in doubt."""
+        shares = history.models[iteration].evaluate(data.values[cloud.rows])[0]
+        which = "points" if len(shares) == data.n_rows else "the drawn points"
+        doubtful = f"{(shares.max(axis=1) < CONFIDENT).mean():.0%} of {which} are in doubt"
+        return cloud.figure(soft_traces(cloud, shares, numbers), key), doubtful
+
+    model, previous = outline(0), 0
     sentence = f"{count(len(numbers), 'equal component')} to start with; "
-    sentence += f"the log-likelihood is {number(scores[0])}."
-    show(cloud.plain(), model, 0, sentence, START)
-    for iteration in [*milestones(last, MOST_ITERATIONS_SHOWN), None]:
-        shares = history.models[previous].evaluate(data.values[cloud.rows])[0]
-        points = cloud.figure(soft_traces(cloud, shares, numbers), key)
-        doubtful = f"{(shares.max(axis=1) < CONFIDENT).mean():.0%} of points are in doubt"
-        if iteration is None:
-            stop = (
-                "The likelihood has stopped rising"
-                if history.final.converged
-                else "EM has not converged"
-            )
-            show(
-                points,
-                model,
-                last,
-                f"{stop} after {count(last, 'iteration')}; {doubtful}. {verdict}",
-                STOP,
-            )
-            break
-        show(
-            points,
-            model,
-            previous,
-            f"E step: each point is shared by its probabilities; {doubtful}.",
-            EXPECT,
-        )
-        model = outline(history.models[iteration])
-        lead = (
-            "M step" if iteration == previous + 1 else f"Iterations {previous + 1} to {iteration}"
-        )
-        rise = f"went from {scores[previous]:,.1f} to {scores[iteration]:,.1f}".replace("-", "−")
-        show(
-            points,
-            model,
-            iteration,
-            f"{lead}: the components moved; the log-likelihood {rise}.",
-            MAXIMISE,
-        )
+    show(cloud.plain(), model, 0, f"{sentence}the log-likelihood is {number(scores[0])}.", START)
+    for iteration in milestones(last, MOST_ITERATIONS_SHOWN):
+        points, doubtful = shared(previous)
+        sentence = f"E step: each point is shared by its probabilities; {doubtful}."
+        show(points, model, previous, sentence, EXPECT)
+        model = outline(iteration)
+        show(points, model, iteration, _describe_refit(scores, previous, iteration), MAXIMISE)
         previous = iteration
+    points, doubtful = shared(last)
+    stop = (
+        "The likelihood has stopped rising" if history.final.converged else "EM has not converged"
+    )
+    sentence = f"{stop} after {count(last, 'iteration')}; {doubtful}. {verdict}"
+    show(points, model, last, sentence, STOP)
     return Story(PSEUDOCODE, frames)
 
 
-def _against_best(final: Mixture, best: float) -> str:
-    shortfall = best - final.log_likelihood
-    if shortfall < STUCK:
-        return (
-            "This run reaches the best fit."
-            if final.converged
-            else "This run is still creeping up."
-        )
-    how = "is stuck" if final.converged else "has not converged, and is"
-    return f"This run {how} {number(shortfall)} below the best fit."
+def _describe_refit(scores: list[float], first: int, last: int) -> str:
+    lead = "M step" if last == first + 1 else f"Iterations {first + 1} to {last}"
+    before, after = (formatted(scores[iteration], ",.1f") for iteration in (first, last))
+    change = f"stays near {after}" if before == after else f"went from {before} to {after}"
+    return f"{lead}: each component is fitted to its shares; the log-likelihood {change}."
+
+
+def _against_best(data: Data, final: Mixture, best: Mixture) -> str:
+    shortfall = max(0.0, best.log_likelihood - final.log_likelihood)
+    below = f"{number(shortfall)} below the best fit"
+    if shortfall < SAME_LIKELIHOOD and _shared_differently(data, final, best) < SAME_SHARES:
+        return "This run reaches the best fit."
+    if not final.converged:
+        return f"This run has not converged, and is {below}."
+    if shortfall >= STUCK:
+        return f"This run is stuck {below}."
+    return f"This run ends only {below}, but it is not the same fit."
+
+
+def _shared_differently(data: Data, one: Mixture, other: Mixture) -> float:
+    """The part of an average point that two fits give to different components, once matched."""
+    points = data.values[sample_rows(data.n_rows, STORY_POINTS)]
+    ours, theirs = one.evaluate(points)[0], other.evaluate(points)[0]
+    common = np.array([np.minimum(own[:, None], theirs).mean(axis=0) for own in ours.T])
+    return 1 - float(common[linear_sum_assignment(common, maximize=True)].sum())
 
 
 @cached

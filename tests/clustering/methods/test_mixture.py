@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,8 @@ from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 import clustering
-from clustering.methods.mixture import COVARIANCES, Components, random_components
+from clustering.distance.space import Space
+from clustering.methods.mixture import COVARIANCES, METHOD, Components, watched_steps
 from tests.known import ANSWERS, CASES, built_in, case, same_partition
 
 KEY = ANSWERS["mixture-1d"]
@@ -57,9 +60,24 @@ def test_fit_agrees_with_scikit_learn_and_scipy(covariance, d):
 @pytest.mark.parametrize("seed", range(3))
 def test_likelihood_never_falls(covariance, seed):
     X = three_groups(seed, 2).round(0)
-    start = random_components(X, 3, covariance=covariance, seed=seed)
-    steps = clustering.mixture_steps(X, start, covariance=covariance)
+    steps = watched_steps(Space(X), 3, covariance, seed)
     assert (np.diff([step.log_likelihood for step in steps]) > -1e-8).all()
+
+
+@pytest.mark.parametrize("covariance", COVARIANCES)
+@pytest.mark.parametrize("slug", ["iris", "gauss20", "gauss90"])
+@pytest.mark.parametrize("most_rows", [5000, 15])
+def test_the_fit_is_never_worse_than_the_watched_run(slug, covariance, most_rows, monkeypatch):
+    monkeypatch.setattr("clustering.methods.mixture._affordable_rows", lambda _: most_rows)
+    space = Space(built_in(slug))
+    for k, seed in itertools.product((3, 5, 8), range(3)):
+        *_, watched = watched_steps(space, k, covariance, seed)
+        best = METHOD.fit(space, n_components=k, covariance=covariance, fit_seed=seed)
+        assert best.log_likelihood > watched.log_likelihood - 1e-4
+
+
+def test_five_components_on_iris():
+    assert clustering.gaussian_mixture(built_in("iris"), 5).log_likelihood > -141.65
 
 
 def test_collinear_columns_are_fine_and_named():
