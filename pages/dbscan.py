@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from clustering.prepared_data import Data
+from clustering.run import Run
 from clustering_ui.features.dbscan import scales, steps
 from clustering_ui.features.dbscan.notes import NOTES
-from clustering_ui.methods.views import run_scatter
+from clustering_ui.methods.views import k_distance_view, run_scatter
 from clustering_ui.session.tab import current_tab
 from clustering_ui.text import number
 from clustering_ui.widgets.actions import action, belongs_to
@@ -36,14 +38,39 @@ def hdbscan() -> None:
             "so they may differ in density."
         )
         run = tab.settings.run("hdbscan")
+    dbscan_column, hdbscan_column, tree_column = right.columns(3)
+    with_truth = tab.settings.shows_truth
+    with dbscan_column, errors_shown():
+        picture = job(run_scatter, data, tab.settings.run("dbscan"), with_truth)
+        chart("dbscan-result", picture and picture.but(title="DBSCAN"), 290)
+    with hdbscan_column, errors_shown():
+        picture, tree = job(scales.hdbscan_views, data, run, with_truth) or (None, None)
+        chart("hdbscan-result", picture, 290)
+        with tree_column:
+            chart("condensed-result", tree, 290)
         if (row := chosen_row()) is not None:
-            st.markdown(job(scales.membership, data, run, row, slow=True) or "")
-    ours = job(run_scatter, data, tab.settings.run("dbscan"), tab.settings.shows_truth)
-    theirs, tree = job(scales.hdbscan_views, data, run, tab.settings.shows_truth) or (None, None)
-    figures = {"dbscan": ours and ours.but(title="DBSCAN"), "hdbscan": theirs, "condensed": tree}
-    for column, (key, figure) in zip(right.columns(3), figures.items(), strict=True):
-        with column:
-            chart(f"{key}-result", figure, 290)
+            left.markdown(job(scales.membership, data, run, row, slow=True) or "")
+
+
+def choosing_eps(data: Data, run: Run) -> None:
+    left, right = controls_and_figures("Choosing eps")
+    with left, errors_shown():
+        if tab.offers("eps"):
+            eps = job(scales.suggested_eps, data, run["min_samples"], slow=True)
+            st.button(
+                f"Use the suggested {number(eps) if eps else 'eps'}",
+                on_click=action(accept),
+                args=("eps", eps),
+                disabled=not eps,
+                key="use-suggested",
+            )
+            st.caption("It keeps many points apart, in clusters that change little when eps does.")
+    distances_column, sweep_column = right.columns(2)
+    with distances_column, errors_shown():
+        chart("k-distances", job(k_distance_view, data, run, slow=True), 200)
+    with sweep_column, errors_shown():
+        curves = job(scales.eps_curves, data, run["min_samples"], slow=True)
+        chart("every-eps", scales.with_eps_line(curves, run["eps"]), 200, on_gesture=pick_eps)
 
 
 @panel
@@ -55,7 +82,7 @@ def dbscan() -> None:
         control("min_samples")
         run = tab.settings.run("dbscan")
         why = ask_why(steps.why, run)
-    with right:
+    with right, errors_shown():
         player(
             job(steps.story, data, run),
             lambda settings: settings.run("dbscan"),
@@ -64,24 +91,7 @@ def dbscan() -> None:
             overlays=[why.ring] if why else [],
             ending=why.evidence if why else None,
         )
-    left, right = controls_and_figures("Choosing eps")
-    knee_plot, knee = job(scales.knee_view, data, run, slow=True) or (None, None)
-    with left:
-        label = f"Use the suggested {number(knee)}" if knee else "Use the suggested eps"
-        if tab.offers("eps"):
-            st.button(
-                label,
-                on_click=action(accept),
-                args=("eps", knee),
-                disabled=not knee,
-                key="use-knee",
-            )
-    knee_column, sweep_column = right.columns(2)
-    with knee_column:
-        chart("k-distances", knee_plot, 200)
-    with sweep_column, errors_shown():
-        curves = job(scales.eps_curves, data, run["min_samples"], slow=True)
-        chart("every-eps", scales.with_eps_line(curves, run["eps"]), 200, on_gesture=pick_eps)
+    choosing_eps(data, run)
     hdbscan()
 
 

@@ -11,9 +11,6 @@ from clustering.kernels.neighbours import kth_distances
 from clustering.kernels.spanning_tree import spanning_tree
 from clustering.validation import cluster_count
 
-# Beyond this share of the sorted curve lie outliers, whose distances would hide its knee.
-KNEE_SPAN = 0.99
-
 
 def k_distances(
     X: Source, min_samples: int, *, metric: str | None = None, sample_size: int | None = None
@@ -77,13 +74,3 @@ def reachability_tree(space: Space, cores: Floats) -> Floats:
         newest = int(reach.argmin())
         edge[:] = sources[newest], newest, reach[newest]
     return edges
-
-
-def suggest_eps(distances: Floats) -> float:
-    """The knee of the sorted k-distances: the point farthest below the curve's chord."""
-    ordered = np.sort(distances[distances > 0])
-    if ordered.size == 0:
-        return 1.0
-    ordered = ordered[: max(1, round(KNEE_SPAN * len(ordered)))]
-    chord = np.linspace(ordered[0], ordered[-1], len(ordered))
-    return float(ordered[np.argmax(chord - ordered)])

@@ -6,23 +6,19 @@ import numpy as np
 
 from clustering.arrays import NOISE, Floats, Integers, Mask
 from clustering.distance.edge import Source, as_space
-from clustering.distance.neighbours import k_distances, suggest_eps
 from clustering.distance.space import Space
 from clustering.errors import InputError
 from clustering.kernels.dbscan import grow_clusters
 from clustering.kernels.kdtree import build_tree
 from clustering.kernels.neighbours import have_neighbours
+from clustering.methods.eps_suggestion import suggest_eps
+from clustering.methods.eps_sweep import EPS_SLACK
 from clustering.methods.method import EVERY_METRIC, Assignment, Method, Settings
-from clustering.sampling import sample_rows
 from clustering.validation import positive_number, whole_number
 
-# A point exactly eps away is a neighbour, even when rounding puts it a hair beyond.
-EPS_SLACK = 1 + 1e-9
 # Past this many features a k-d tree prunes little, and nearly all pairs of rows are read.
 FEW_FEATURES = 10
 MOST_SECONDS = 20
-# Enough rows for the knee of a k-distance curve.
-KNEE_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -127,11 +123,9 @@ def _check_affordable(space: Space, _: Settings) -> None:
 def _suggest(space: Space, given: Settings) -> Settings:
     if "eps" in given:
         return {}
-    min_samples = min(len(space), int(np.clip(len(space) ** 0.5 / 3, 3, 20)))
-    # In many dimensions a neighbour search reads every row, so it must have fewer to read.
-    sample = space.take(sample_rows(len(space), max(2000, 400_000 // space.n_features)))
-    knee = suggest_eps(k_distances(sample, min_samples, sample_size=KNEE_ROWS))
-    return {"min_samples": min_samples, "eps": float(f"{1.1 * knee:.2g}")}
+    usual = int(np.clip(len(space) ** 0.5 / 3, 3, 20))
+    min_samples = min(len(space), given.get("min_samples", usual))
+    return {"min_samples": min_samples, "eps": suggest_eps(space, min_samples)}
 
 
 def _assign(result: DBSCAN, rows: Assignment) -> Integers:

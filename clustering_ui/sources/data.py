@@ -8,13 +8,18 @@ from clustering.prepared_data import Data
 from clustering_ui.runtime.cache import cached
 from clustering_ui.runtime.keys import Key
 
+MOST_MIN_SAMPLES = 30
+
 
 @cached
 def built_in(slug: str, n: int | None, noise: float | None, seed: int | None) -> Data:
     entry, opening = CATALOGUE[slug], dict(CATALOGUE[slug].opening)
     if isinstance(entry.source, Recipe) and (n, noise) != (entry.source.n, entry.source.noise):
         opening.pop("eps", None)
-        opening.pop("min_samples", None)
+        if n and "min_samples" in opening:
+            # It grows as it does for any table, but from the set's own value.
+            grown = float(opening["min_samples"]) * (n / entry.source.n) ** 0.5
+            opening["min_samples"] = min(max(3, round(grown)), MOST_MIN_SAMPLES)
     dataset = load_dataset(slug, n=n, noise=noise, seed=seed)
     return Data.of(
         Key((slug, n, noise, seed), dataset.frame.size),

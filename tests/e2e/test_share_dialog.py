@@ -110,6 +110,6 @@ def test_clicks_and_drags_leave_hidden_controls_alone(lab):
     lab.open("/dbscan?eps=0.5&hide=eps")
     lab.graph("every-eps").locator(".nsewdrag").first.click(force=True)
     assert lab.settle().query["eps"] == "0.5"
-    assert lab.part("use-knee").count() == 0
+    assert lab.part("use-suggested").count() == 0
     for path in ("/kmeans?hide=init", "/hierarchical?hide=n_clusters", "/heatmap?hide=n_clusters"):
         assert lab.open(path).page.locator(".handle").count() == 0

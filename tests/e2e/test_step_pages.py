@@ -103,8 +103,8 @@ def test_dbscan_explains_a_point_and_takes_eps_from_its_curves(lab):
     assert "so it is noise" in lab.click_at("player", *X[noise[0]]).part("why").inner_text()
     assert float(lab.click_at("every-eps", 0.5, 2).query["eps"]) == pytest.approx(0.5, rel=0.02)
     assert "Every point has been seen" in sentence(lab)
-    lab.part("use-knee").get_by_role("button").click()
-    assert lab.settle().caption("k-distances") == f"The knee suggests eps = {lab.query['eps']}."
+    lab.part("use-suggested").get_by_role("button").click()
+    assert f"eps = {lab.settle().query['eps']} gives 4 clusters" in lab.caption("every-eps")
     assert lab.set("min_cluster_size", 100).caption("hdbscan-result").startswith("0 clusters")
 
 

@@ -3,20 +3,19 @@
 import numpy as np
 
 from clustering import InputError
-from clustering.arrays import NOISE, Floats
-from clustering.distance.neighbours import suggest_eps
+from clustering.arrays import NOISE
+from clustering.methods.eps_suggestion import suggest_eps
 from clustering.methods.eps_sweep import sweep_eps
 from clustering.prepared_data import Data
 from clustering.run import Run
 from clustering_ui.features.dbscan.condensed_tree import condensed_tree
 from clustering_ui.figures import overlays, theme
-from clustering_ui.figures.curves import k_distance_plot, line, titled
+from clustering_ui.figures.curves import line, titled
 from clustering_ui.figures.figure import Figure, KeyEntry
 from clustering_ui.figures.scatter import scatter
 from clustering_ui.methods.fits import model_of, summary
-from clustering_ui.methods.views import sorted_k_distances
 from clustering_ui.runtime.cache import cached
-from clustering_ui.text import number, rounded
+from clustering_ui.text import count, number, rounded
 
 SWEEP_POINTS = 400
 # At worst the sweep compares all pairs: rows² × (features + 6) may be at most this.
@@ -32,14 +31,8 @@ def round_eps(value: float) -> float:
 
 
 @cached
-def knee_view(data: Data, run: Run) -> tuple[Figure, float]:
-    """The k-distance curve, and the eps that its knee suggests."""
-    ordered = sorted_k_distances(data, min(run["min_samples"], data.n_rows))
-    knee = round_eps(suggest_eps(ordered))
-    picture = k_distance_plot(ordered, run["eps"])
-    picture = picture.adding(shapes=[overlays.rule("y", knee, color=theme.GREY, dash="dot")])
-    key = [KeyEntry("╌", "", "eps now"), KeyEntry("┈", theme.GREY, "suggested")]
-    return picture.but(caption=f"The knee suggests eps = {number(knee)}.", key=key), knee
+def suggested_eps(data: Data, min_samples: int) -> float:
+    return suggest_eps(data.space(), min_samples)
 
 
 @cached
@@ -48,17 +41,16 @@ def eps_curves(data: Data, min_samples: int) -> Figure:
     space = data.space()
     unit = space.metric.unit
     work = len(space) ** 2 * (space.n_features + 6) * (1 if space.metric.chords else 30)
-    if work > SWEEP_WORK_LIMIT or len(space) * min(min_samples, len(space)) > MOST_NEIGHBOURS:
-        raise InputError("These data are too large to try every eps. Use the k-distances instead.")
-    sweep = sweep_eps(space, min(min_samples, data.n_rows))
-    events = np.concatenate([sweep.turns_core, sweep.joins, sweep.leaves_noise])
-    events = events[events > 0] if events.any() else np.ones(1)
-    eps: Floats = np.geomspace(0.8 * events.min(), 1.2 * events.max(), SWEEP_POINTS)
+    if min_samples > len(space):
+        raise InputError("min_samples is more than the number of points, so every point is noise.")
+    if work > SWEEP_WORK_LIMIT or len(space) * min_samples > MOST_NEIGHBOURS:
+        raise InputError("These data are too large to try every eps. The suggestion uses a sample.")
+    sweep = sweep_eps(space, min_samples)
+    eps = sweep.span(SWEEP_POINTS)
     counts = sweep.n_clusters(eps)
     noise = line(eps, 100 * sweep.noise_share(eps), "noise %", color=theme.GREY, dash="dot")
-    layout = titled(f"eps ({unit})" if unit else "eps", "clusters", type="log", dtick="D2") | {
-        "margin": {"r": 40}
-    }
+    layout = titled(f"eps ({unit})" if unit else "eps", "clusters", type="log", dtick="D2")
+    layout["margin"] = {"r": 40}
     layout["yaxis"] |= {"rangemode": "tozero", "tickformat": ",d"}
     layout["yaxis2"] = {
         "overlaying": "y",
@@ -69,11 +61,15 @@ def eps_curves(data: Data, min_samples: int) -> Figure:
         "tickmode": "auto",
     }
     traces = [line(eps, counts, "clusters", shape="hv"), noise | {"yaxis": "y2"}]
-    caption = "No eps gives more than one cluster."
-    if counts.max() > 1:
-        steadiest = np.bincount(counts[counts > 1]).argmax()
-        caption = f"Of counts above one, {steadiest} lasts longest. Click the curve to set eps."
-    key = [KeyEntry("━", "", "clusters"), KeyEntry("┅", theme.GREY, "noise share")]
+    best = suggested_eps(data, min_samples)
+    layout["shapes"] = [overlays.rule("x", best, color=theme.GREY, dash="dot")]
+    found = count(int(sweep.n_clusters(np.array(best))), "cluster")
+    caption = f"The suggested eps = {number(best)} gives {found}. Click the curve to set eps."
+    key = [
+        KeyEntry("━", "", "clusters"),
+        KeyEntry("┅", theme.GREY, "noise share"),
+        KeyEntry("┊", theme.GREY, "suggested"),
+    ]
     return Figure(traces, layout, "Every eps at once", caption, key=key)
 
 

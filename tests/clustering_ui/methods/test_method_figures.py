@@ -21,7 +21,7 @@ from clustering_ui.features.mixture import em
 from clustering_ui.figures.figure import Figure
 from clustering_ui.figures.scatter import scatter
 from clustering_ui.methods import views
-from clustering_ui.methods.fits import model_of
+from clustering_ui.methods.fits import agreement_with_truth, model_of
 from clustering_ui.settings.settings import Settings
 from tests.figure_checks import plotted, rows_by_name
 from tests.known import ANSWERS, CASES
@@ -102,7 +102,7 @@ def test_each_story_ends_at_its_fit_and_every_figure_is_valid(name):
         ),
         views.silhouette_view(data, runs["kmeans"]),
         views.dendrogram_view(data, runs["hierarchical"]),
-        density_scales.knee_view(data, runs["dbscan"])[0],
+        views.k_distance_view(data, runs["dbscan"]),
         density_scales.eps_curves(data, settings["min_samples"]),
         *density_scales.hdbscan_views(data, settings.run("hdbscan"), True),
         mixture_models.new_points_view(data, runs["mixture"], 50),
@@ -134,6 +134,15 @@ def test_every_set_opens_on_an_eps_that_finds_clusters(slug):
         assert views.run_scatter(settings.data, settings.run("dbscan"), True).caption.endswith(
             "ARI 1.00"
         )
+
+
+@pytest.mark.parametrize("slug", ["blobs", "unequal-size", "moons", "circles", "spirals"])
+@pytest.mark.parametrize("factor", [0.8, 0.95, 1.05, 1.25, 2])
+def test_another_n_keeps_a_good_eps(slug, factor):
+    settings = settings_on(slug, n=round(factor * CATALOGUE[slug].source.n))
+    model = model_of(settings.data, settings.run("dbscan"))
+    assert model.n_clusters == settings["k"]
+    assert agreement_with_truth(settings.data, model.labels) > 0.9
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
