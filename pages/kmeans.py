@@ -50,6 +50,8 @@ def lloyd() -> None:
         by_hand = control("init", on_choice=choose_start) == "hand"
         control("fit_seed", span=Span(0, 35))
         own_metric_control("kmeans")
+        for note in tab.settings.run("kmeans").notes:
+            st.caption(note)
         with st.popover("Starts and stopping", width="stretch"):
             for slug in ("n_init", "max_iter", "tol"):
                 control(slug, labelled=True)

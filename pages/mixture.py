@@ -1,5 +1,7 @@
 """A Gaussian mixture fitted by EM, step by step; then the best fit, its BIC and its samples."""
 
+import streamlit as st
+
 from clustering_ui.features.mixture import best_fit, em
 from clustering_ui.features.mixture.notes import NOTES
 from clustering_ui.methods.views import criteria_run
@@ -48,8 +50,10 @@ def steps() -> None:
         control("fit_seed", span=Span(0, 35))
         contours = control("contours")
         run = tab.settings.run("mixture")
+        for note in run.notes:
+            st.caption(note)
         why = ask_why(em.why, run)
-    with right:
+    with right, errors_shown():
         player(
             job(em.story, data, run, contours),
             lambda settings: settings.run("mixture"),
@@ -58,12 +62,10 @@ def steps() -> None:
             ending=why.evidence if why else None,
         )
     left, right = controls_and_figures("The best fit")
-    table, about = job(best_fit.component_table, data, run) or ("", "")
     left.caption(
         "The best of the run above and several other starts. The Playground shows this fit. "
         "Another fit_seed may find a better one."
     )
-    left.markdown(for_markdown(about))
     bic_column, sample_column = right.columns(2, gap="medium")
     with bic_column, errors_shown():
         rivals = criteria_run(data, run).but(covariance="full")
@@ -71,8 +73,11 @@ def steps() -> None:
         chart("bic", best_fit.bic_view(curves, run), 260, on_gesture=pick_model)
     with sample_column:
         new_points()
-    if table:
-        right.html(table)
+    with right, errors_shown():
+        table, about = job(best_fit.component_table, data, run) or ("", "")
+        left.markdown(for_markdown(about))
+        if table:
+            st.html(table)
 
 
 data_picker(classes=False)

@@ -231,7 +231,7 @@ def _redundant_columns(search: MixtureSearch, X: ArrayLike) -> tuple[str, ...]:
         return ()
     products = np.einsum("in,jn->ij", search.columns, search.columns) / n_rows
     unexplained = np.diag(np.linalg.cholesky(products + 1e-12 * np.eye(n_features))) ** 2
-    names = getattr(X, "columns", [f"column {j}" for j in range(n_features)])
+    names = getattr(X, "columns", [f"feature {j + 1} of {n_features}" for j in range(n_features)])
     redundant = [str(names[j]) for j in np.flatnonzero(unexplained < 1e-9)]
     if not redundant:
         return ()

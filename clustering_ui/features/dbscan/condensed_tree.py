@@ -58,7 +58,7 @@ def condensed_tree(tree: Sequence[Branch], numbers: Integers) -> Figure:
     kept = f"{len(numbers):,} of {count(len(tree), 'branch', 'branches')}"
     caption = f"Kept as clusters, for lasting longest: {kept}."
     if len(numbers) == 0:
-        caption = "The points never split into two groups of min_cluster_size, so none is kept."
+        caption = "No split of the points lasts, so no branch is kept as a cluster."
     key = [KeyEntry("■", theme.translucent(theme.GREY, 0.5), "not chosen. Width is points.")]
     return Figure(traces, layout, TITLE, caption, key=key)
 

@@ -63,7 +63,10 @@ def story(data: Data, run: Run, with_truth: bool) -> Story:
     shown = np.arange(n)
     shown[lineage[tree.nodes_at(k)]] = model.labels[rows]
     counts = _counts(n, k)
-    heights, points = _height_curve(tree), "points" if n == data.n_rows else "sampled points"
+    heights = _height_curve(tree)
+    opening = f"Each point starts as a cluster of its own, which makes {count(n, 'cluster')}."
+    if n < data.n_rows:
+        opening = f"Each of the {n:,} sampled points starts as a cluster of its own."
 
     frames = []
     for before, left in zip([n, *counts], counts, strict=False):
@@ -74,7 +77,7 @@ def story(data: Data, run: Run, with_truth: bool) -> Story:
         branches = dendrogram(cut.layout, labels, done, cut.names).adding(
             node_markers(cut.layout, n)
         )
-        sentence, code_line = f"Each of the {n:,} {points} starts as a cluster of its own.", 0
+        sentence, code_line = opening, 0
         if done:
             sentence, code_line = _describe_merge(data, tree, rows, done - 1, before - left), 2
             ends = _middles(data, tree, rows, done - 1)
@@ -237,4 +240,5 @@ def cophenetic_sentence(data: Data, run: Run) -> str:
             "The cophenetic correlation is not defined: the distances or the heights do not vary."
         )
     on = f" on a tree of {n_rows:,} sampled rows" if n_rows < data.n_rows else ""
-    return f"The cophenetic correlation is {value:.2f}{on}. At 1, heights would equal distances."
+    meaning = "Near 1, pairs that are further apart join higher in the tree."
+    return f"The cophenetic correlation is {value:.2f}{on}. {meaning}"

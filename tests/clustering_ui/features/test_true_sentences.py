@@ -42,7 +42,7 @@ def test_only_the_same_clusters_reach_the_best_k_means_fit():
 def test_an_empty_cluster_has_no_mean():
     settings = Settings({"k": 2, "init": "hand", "centers": ((0.0, 4.0), (90.0, 90.0))})
     frames = lloyd.story(settings.data, lloyd.Setup.of(settings)).frames
-    first_move = next(frame.sentence for frame in frames if frame.code_line == lloyd.UPDATE)
+    first_move = next(frame.sentence for frame in frames if "moved" in frame.sentence)
     assert "1 centre had none" in first_move
 
 
