@@ -50,7 +50,17 @@ _STRENGTHS = {
 _DENIALS = {"not at all": -6, "not": -4, "not very": -2, "not so": -2, "not too": -2}
 _DEGREE = "|".join(sorted(filter(None, [*_STRENGTHS, *_DENIALS]), key=len, reverse=True))
 _RATING = re.compile(rf"(?:({_DEGREE}) )?(\w+)(?: ({_DEGREE}|at all))?")
-_MIDDLE = re.compile(r"neutral.*|neither .*|undecided|indifferent")
+_MIDDLE = re.compile(r"neutral.*|neither.*|undecided|indifferent")
+_OPPOSITES = {
+    "bad": "good",
+    "poor": "good",
+    "difficult": "easy",
+    "hard": "easy",
+    "oppose": "support",
+    "negative": "positive",
+    "false": "true",
+    "sad": "happy",
+}
 
 _NUMBER = r"\d[\d,]*(?:\.\d+)?"
 _BELOW = r"<|≤|under |less than |below |up to |fewer than "
@@ -92,8 +102,9 @@ def _ratings(words: list[str]) -> list[int] | None:
     parts = {word: match.groups("") for word, match in found.items() if match}
     if not parts or len(parts) < len(found):
         return None
-    quality = min((stem for _, stem, _ in parts.values()), key=len)
+    quality = min((_OPPOSITES.get(stem, stem) for _, stem, _ in parts.values()), key=len)
     opposites = [prefix + quality for prefix in ("dis", "un", "in", "im")]
+    opposites += [word for word, other in _OPPOSITES.items() if other == quality]
     places = {}
     for word, (before, stem, after) in parts.items():
         degree = f"{before} {after}".strip()

@@ -71,7 +71,7 @@ def _facts(column: pd.Series, kind: ColumnKind) -> list[str]:
     if kind.kind == "scale" and kind.order:
         facts = [f"In order, from “{kind.order[0]}” to “{kind.order[-1]}”."]
     if (gaps := int(column.isna().sum())) and "" not in kind.order:
-        facts.append(f"{gaps:,} missing.")
+        facts.append(f"{gaps:,}\N{NO-BREAK SPACE}missing.")
     if kind.weight != 1:
         facts.append(f"Weight {kind.weight:g}.")
     if kind.transform != "auto":

@@ -12,7 +12,7 @@ from clustering_ui.sources.reading_words import OPTIONS, unread_columns
 from clustering_ui.sources.upload import File
 from clustering_ui.text import count, for_markdown
 from clustering_ui.widgets.binding import bound, keyed, pick
-from clustering_ui.widgets.uploader import doubt_about, inbox
+from clustering_ui.widgets.uploader import inbox
 
 MOST_PIVOT_COLUMNS = 50
 
@@ -20,7 +20,11 @@ MOST_PIVOT_COLUMNS = 50
 def offers(file: File, table: Table) -> None:
     if codes := table.suspected_missing:
         action = f"Treat {' and '.join(codes).replace('-', '−')} as missing"
-        _offer("suspects", doubt_about(codes), action, _with_missing(file, codes))
+        # Not a warning, since preparing passes over codes anyway.
+        hint = "The clustering already passes over it. This makes it a blank in every column."
+        corrected = _with_missing(file, codes)
+        look: dict[str, Any] = {"type": "tertiary", "icon": ":material/backspace:", "help": hint}
+        st.button(action, on_click=inbox().offer, args=(corrected,), **look)
     few = [column for column in table.columns.values() if len(column.unread) <= MOST_UNREAD]
     if cells := tuple(dict.fromkeys(cell for column in few for cell in column.unread)):
         action = "Treat such cells as missing"

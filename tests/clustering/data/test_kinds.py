@@ -61,6 +61,7 @@ def test_every_kind_is_recognised(read):
         ("Very unfavorably", "Somewhat unfavorably", "Somewhat favorably", "Very favorably"),
         ("Disagree strongly", "Disagree", "Disagree a little", "Neutral", "Agree a little"),
         ("Not important", "Somewhat important", "Important", "Very important"),
+        ("Very difficult", "Difficult", "Neither", "Easy", "Very easy"),
         ("low", "medium", "high"),
         ("S", "M", "L", "XL"),
         ("under 18", "18-29", "30-44", "45-60", "> 60"),
