@@ -13,9 +13,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from clustering.arrays import Floats
-from clustering.evaluation.gap import gap_statistic
-from clustering.evaluation.shape import count_non_round_groups
-from clustering.evaluation.verdict import decide_k
+from clustering.evaluation.finding.found import Found
 
 Random = np.random.Generator
 Draw = tuple[Floats, int]
@@ -93,19 +91,15 @@ def main() -> int:
     parser.add_argument("--draws", type=int, default=200)
     parser.add_argument("--seed", type=int, default=2028)
     options = parser.parse_args()
-    print("| Data | `gap_statistic` | `choose_k` |\n|---|---|---|")
+    print("| Data | Right |\n|---|---|")
     worst = options.draws
     for number, (name, draw) in enumerate(FAMILIES.items()):
         random = np.random.default_rng([options.seed, number])
-        by_gap = by_verdict = 0
-        for _ in range(options.draws):
-            points, truth = draw(random)
-            gap = gap_statistic(points, int(random.integers(10, 13)))
-            by_gap += gap.best_k == truth
-            # These are the stages of choose_k that settle best_k for k-means.
-            by_verdict += decide_k(gap, count_non_round_groups(points)) == truth
-        print(f"| {name} | {by_gap}/{options.draws} | {by_verdict}/{options.draws} |", flush=True)
-        worst = min(worst, by_gap, by_verdict)
+        draws = (draw(random) for _ in range(options.draws))
+        # This search settles best_k for both choose_k and gap_statistic.
+        right = sum(Found.of(points).free.n_groups == truth for points, truth in draws)
+        print(f"| {name} | {right}/{options.draws} |", flush=True)
+        worst = min(worst, right)
     return int(worst < TARGET * options.draws)
 
 

@@ -9,6 +9,7 @@ from .distance.neighbours import k_distances as k_distances
 from .errors import InputError as InputError
 from .evaluation.choosing import choose_k as choose_k
 from .evaluation.density import kernel_density as kernel_density
+from .evaluation.finding.result import find_clusters as find_clusters
 from .evaluation.gap import gap_statistic as gap_statistic
 from .evaluation.outliers import flag_outliers as flag_outliers
 from .evaluation.outliers import plant_outliers as plant_outliers

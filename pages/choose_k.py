@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from clustering.evaluation.criteria import STAGES, Criterion
+from clustering.evaluation.criteria import STAGES, Criteria, Criterion
 from clustering.evaluation.scores import SCORES
+from clustering.evaluation.verdict import explain_disagreement
 from clustering.methods.registry import METHODS
 from clustering_ui.features.choose_k import analysis as views
 from clustering_ui.figures.figure import Figure
@@ -32,25 +33,27 @@ ABOUT = {key: f"{guide.measures} {guide.misleads}" for key, guide in SCORES.item
     "aic": "The same with a price of 2 for each parameter, so it tends to pick too many.",
 }
 RULE = """
-1. **Are there clusters?** Splitting must tighten the data more than it tightens any of 20 samples
-   of evenly spread points, or leave groups that lie very far apart. If not, the answer is 1.
-2. **How many?** The k that gains most over those samples, less a price for each cluster, or a
-   finer split whose clusters still stand well apart.
-3. **Are they round?** If dense groups wind round each other, the verdict counts those instead.
-4. **For mixtures,** BIC sets the count once there is evidence of clusters.
+The verdict is that of **Find the clusters**, and no curve decides it.
 
-The other curves can only add a runner-up or a doubt. Most of them pick some k even in pure noise.
+1. **Cut** the rows into many small pieces.
+2. **Join** two neighbours, unless the rows thin out between them more than chance explains.
+   Such a place is a *valley*. It may be straight or curved.
+3. **Count** the groups that are left. If there is only one, there is no evidence of clusters.
+
+The curves can only add a runner-up. Most of them pick some k even in pure noise.
 """
 Curves = dict[str, tuple[Criterion, Figure]]
 
 tab = current_tab()
 
 
-def show_verdict(judged: views.Judgement | None) -> None:
+def show_verdict(judged: views.Judgement | None, curves: Curves) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
         text = judged.verdict.text if judged else "Weighing the evidence…"
         st.markdown(f"**{for_markdown(text)}**", width="content")
-        st.caption(for_markdown(judged.basis if judged else ""), width="content")
+        criteria = Criteria({key: curve for key, (curve, _) in curves.items()})
+        why = explain_disagreement(judged.verdict, criteria) if judged else ""
+        st.caption(for_markdown(f"{why} {judged.basis}" if judged else ""), width="content")
         if judged and judged.verdict.non_round:
             method = tab.settings["sweep"]
             run = tab.settings.run(method, **{COUNT_SLUGS[method]: judged.verdict.best_k})
@@ -171,10 +174,10 @@ def judge() -> None:
                 job(views.curve_views, tab.settings.data, sweep.plan, stage, slow=slow, slot=stage)
                 or {}
             )
-            if stage == "gap":
+            if stage == "silhouette":
                 # Asked for here, it is queued ahead of the slower curves.
                 judged = job(views.judgement, tab.settings.data, sweep.plan, slow=True)
-    show_verdict(judged)
+    show_verdict(judged, curves)
     k = overview(sweep, curves, judged.verdict.best_k if judged else None)
     if sweep:
         closer_look(sweep, curves, k)

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-from numpy.typing import ArrayLike
-
 from clustering.arrays import Integers
+from clustering.distance.edge import Source
 from clustering.evaluation.criteria import STAGES, Criteria, Criterion, measure
 from clustering.evaluation.sweep import Sweep, sweep_k
-from clustering.evaluation.verdict import Verdict, give_verdict
+from clustering.evaluation.verdict import Verdict, explain_disagreement, give_verdict
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,11 @@ class KChoice:
         return self.verdict.best_k
 
     @property
+    def disagreement(self) -> str:
+        """Why some curves pick another k than the verdict, if any do."""
+        return explain_disagreement(self.verdict, self.criteria)
+
+    @property
     def curves(self) -> dict[str, Criterion]:
         return self.criteria.curves
 
@@ -34,12 +38,18 @@ class KChoice:
 
 
 def choose_k(
-    X: ArrayLike, k_max: int, *, method: str = "kmeans", linkage: str = "ward", seed: int = 0
+    X: Source,
+    k_max: int,
+    *,
+    method: str = "kmeans",
+    linkage: str = "ward",
+    metric: str | None = None,
+    seed: int = 0,
 ) -> KChoice:
     """Cluster `X` for k = 1…`k_max`, measure every criterion, and give a verdict.
 
-    `method` is `"kmeans"`, `"hierarchical"` (with `linkage`) or `"mixture"`.
+    `method` is `"kmeans"`, `"hierarchical"` (with `linkage`), `"mixture"` or `"kmedoids"`.
     """
-    sweep = sweep_k(X, k_max, method=method, linkage=linkage, seed=seed)
+    sweep = sweep_k(X, k_max, method=method, linkage=linkage, metric=metric, seed=seed)
     criteria = reduce(or_, (measure(sweep, stage) for stage in STAGES))
     return KChoice(sweep, criteria, give_verdict(sweep, criteria))

@@ -92,7 +92,14 @@ def _gap(sweep: Sweep) -> Criteria:
     notes: tuple[str, ...] = ()
     if method != sweep.run.method:
         notes = (f"The gap uses {METHODS[method].name}, since this method does not minimise W.",)
-    gap = gap_statistic(sweep.points, sweep.k_max, method=method, linkage=linkage, seed=sweep.seed)
+    gap = gap_statistic(
+        sweep.points,
+        sweep.k_max,
+        method=method,
+        linkage=linkage,
+        seed=sweep.seed,
+        found=sweep.found,
+    )
     # The gap's own sample may have fewer distinct rows than the sweep.
     values = np.pad(gap.gap, (0, sweep.k_max - len(gap.gap)), constant_values=np.nan)
     return Criteria({"gap": Criterion("Gap statistic", values, gap.best_k, notes + gap.notes)}, gap)

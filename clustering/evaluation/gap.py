@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustering.arrays import Floats, Integers
-from clustering.evaluation.evidence import Evidence, weigh_evidence
+from clustering.evaluation.finding.found import Found
 from clustering.evaluation.partitions import Partitioner, log_squares, sweep_limit
 from clustering.sampling import sample_rows
 from clustering.validation import as_points, one_of, random_source, whole_number
@@ -25,25 +25,21 @@ class Gap:
     """Curves from k = 1, measured on `rows` of the data.
 
     `reference_log_w` is the mean over the references, and `reference_sample` is the first of
-    them, in the data's units. `evidence` decides `best_k`, whichever reference is drawn.
+    them, in the data's units. `best_k` is the count of `find_clusters`, up to the last k, and 1
+    when there is no evidence of clusters. No reference changes it.
     """
 
     log_w: Floats
     reference_log_w: Floats
     standard_error: Floats
     reference_sample: Floats
-    evidence: Evidence
+    best_k: int
     rows: Integers
     notes: tuple[str, ...]
 
     @property
     def gap(self) -> Floats:
         return self.reference_log_w - self.log_w
-
-    @property
-    def best_k(self) -> int:
-        """The number of clusters; 1 means that there is no evidence of any."""
-        return self.evidence.best_k
 
     @property
     def rule_picks(self) -> dict[str, int]:
@@ -66,17 +62,17 @@ def gap_statistic(
     method: str = "kmeans",
     linkage: str = "ward",
     seed: int = 0,
+    found: Found | None = None,
 ) -> Gap:
     """Compare log W for k = 1…`k_max` with its mean over uniform samples.
 
     They fill the data's bounding `"box"`, or with `"pca"` the box along its principal axes.
-    `method` is `"kmeans"` or `"hierarchical"`.
+    `method` is `"kmeans"` or `"hierarchical"`. `found` spares a second search of the same data.
     """
     everything = as_points(X)
     partitioner = Partitioner(one_of("method", method, ROW_LIMITS), linkage)
     n_references = whole_number("n_references", n_references, 2)
     one_of("reference", reference, REFERENCES)
-    # Separate streams keep best_k the same whichever references are drawn for the curve.
     for_data, for_curve = random_source(seed).spawn(2)
 
     size = min(ROW_LIMITS[method], max(FEWEST_SAMPLED, CELL_LIMIT // everything.shape[1]))
@@ -85,7 +81,7 @@ def gap_statistic(
     middle = sample.mean(axis=0)
     points = sample - middle
     ks = range(1, sweep_limit(sample, k_max) + 1)
-    labels, squares = partitioner.split(points, ks, DATA_STARTS, for_data)
+    squares = partitioner.split(points, ks, DATA_STARTS, for_data)[1]
 
     axes = None
     if reference == "pca":
@@ -107,7 +103,7 @@ def gap_statistic(
         reference_log_w=logs.mean(axis=0),
         standard_error=logs.std(axis=0, ddof=1) * np.sqrt(1 + 1 / n_references),
         reference_sample=shown,
-        evidence=weigh_evidence(sample, labels, squares, partitioner, for_data),
+        best_k=min((found or Found.of(everything, seed)).free.n_groups, len(ks)),
         rows=rows,
         notes=(note,) if len(rows) < len(everything) else (),
     )

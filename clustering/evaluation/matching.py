@@ -21,6 +21,14 @@ def overlaps(first: Integers, second: Integers, shape: tuple[int, int]) -> Integ
     return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
 
 
+def best_jaccard(old: Integers, new: Integers, n_clusters: int) -> Floats:
+    """For each old cluster, the largest overlap ÷ union with a new one; NaN if it has no rows."""
+    overlap = overlaps(old, new, (n_clusters, int(new.max()) + 1))
+    sizes = overlap.sum(axis=1)
+    union = sizes[:, None] + overlap.sum(axis=0) - overlap
+    return np.where(sizes > 0, (overlap / np.maximum(union, 1)).max(axis=1), np.nan)
+
+
 def renumber(labels: Integers, numbers: Integers) -> Integers:
     """Replace each label c by `numbers[c]`. Noise stays noise."""
     return np.append(numbers, NOISE)[labels]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.arrays import Floats, Integers
-from clustering.evaluation.matching import overlaps
+from clustering.evaluation.matching import best_jaccard
 from clustering.evaluation.sweep import Sweep, labels_for_counts
 from clustering.validation import random_source, whole_number
 
@@ -58,11 +58,3 @@ def cluster_stability(sweep: Sweep, *, n_resamples: int = N_RESAMPLES) -> tuple[
         pairs = zip(sweep.labels, refits, strict=True)
         matches.append([best_jaccard(old[rows], new, old.max() + 1) for old, new in pairs])
     return tuple(Stability(np.array(samples), n_drawn) for samples in zip(*matches, strict=True))
-
-
-def best_jaccard(old: Integers, new: Integers, n_clusters: int) -> Floats:
-    """For each old cluster, the largest overlap ÷ union with a new one; NaN if it has no rows."""
-    overlap = overlaps(old, new, (n_clusters, int(new.max()) + 1))
-    sizes = overlap.sum(axis=1)
-    union = sizes[:, None] + overlap.sum(axis=0) - overlap
-    return np.where(sizes > 0, (overlap / np.maximum(union, 1)).max(axis=1), np.nan)

@@ -3,11 +3,15 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from clustering.arrays import Floats, Integers
+from clustering.data.prepare import prepare
 from clustering.distance.edge import Source, as_space, has_roles
 from clustering.distance.space import Space
+from clustering.evaluation.finding.found import Found
+from clustering.evaluation.finding.sample import searched_rows
 from clustering.evaluation.partitions import WIDE, WIDE_ROWS, Partitioner, sweep_limit
 from clustering.methods import mixture
 from clustering.methods.hierarchy import LINKAGES
@@ -45,6 +49,7 @@ class Sweep:
     """`labels[k - 1]` splits `space`, which holds `rows` of the data, into k clusters.
 
     `points` are the space's coordinates. `mixtures` holds the fits when the method is a mixture.
+    `judged` holds the rows on which the verdict rests, which no method or k_max changes.
     """
 
     space: Space
@@ -57,6 +62,11 @@ class Sweep:
     seed: int
     seconds: float
     notes: tuple[str, ...]
+    judged: Floats
+
+    @cached_property
+    def found(self) -> Found:
+        return Found.of(self.judged, self.seed)
 
     @property
     def k_max(self) -> int:
@@ -80,10 +90,12 @@ def sweep_k(
     linkage: str = "ward",
     metric: str | None = None,
     seed: int = 0,
+    features: Floats | None = None,
 ) -> Sweep:
     """The method's default fit for each k from 1 to `k_max`, or as far as the rows allow.
 
     A method that cannot use the metric works on coordinates instead, and `notes` say so.
+    The verdict looks at `features`, if they are given, in place of the metric's coordinates.
     """
     started = time.perf_counter()
     most_rows = SWEPT_METHODS[one_of("method", method, SWEPT_METHODS)].most_rows
@@ -112,9 +124,31 @@ def sweep_k(
         cause = "rows" if limit >= len(rows) - 1 else "distinct rows"
         notes.append(f"The sweep stops at k = {limit}: there are too few {cause} for more.")
     points, seconds = space.coordinates(), time.perf_counter() - started
+    if features is None:
+        features = _features(X, everything, points)
+    judged, notes_said = features[searched_rows(features, seed)], tuple(notes)
     return Sweep(
-        space, points, rows, tuple(labels), mixtures, run, linkage, seed, seconds, tuple(notes)
+        space,
+        points,
+        rows,
+        tuple(labels),
+        mixtures,
+        run,
+        linkage,
+        seed,
+        seconds,
+        notes_said,
+        judged,
     )
+
+
+def _features(X: Source, everything: Space, swept_points: Floats) -> Floats:
+    if everything.metric.is_length:
+        return everything.points
+    # On Gower's or Jaccard's coordinates, each mix of categories would look like a cluster.
+    if everything.metric.read and not everything.metric.chords and not isinstance(X, Space):
+        return prepare(X).values
+    return swept_points
 
 
 def labels_for_counts(space: Space, run: Run, counts: Sequence[int]) -> list[Integers]:

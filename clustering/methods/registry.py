@@ -4,6 +4,7 @@ from typing import Any
 
 from clustering.methods import (
     affinity,
+    automatic,
     dbscan,
     hdbscan,
     hierarchy,
@@ -23,4 +24,5 @@ METHODS: dict[str, Method[Any]] = {
     "spectral": spectral.METHOD,
     "affinity": affinity.METHOD,
     "kmedoids": kmedoids.METHOD,
+    "auto": automatic.METHOD,
 }

@@ -2,6 +2,7 @@
 
 from clustering_ui.methods import (
     affinity,
+    automatic,
     dbscan,
     hdbscan,
     hierarchy,
@@ -20,4 +21,5 @@ VIEWS = {
     "spectral": spectral.VIEW,
     "affinity": affinity.VIEW,
     "kmedoids": kmedoids.VIEW,
+    "auto": automatic.VIEW,
 }

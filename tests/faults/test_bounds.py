@@ -11,7 +11,7 @@ import pytest
 
 from clustering import InputError, read_image
 from clustering.data.dataset import Dataset
-from clustering.evaluation.evidence import _separation
+from clustering.evaluation.finding.found import Found
 from clustering.images import reading
 from clustering.prepared_data import Data
 from clustering.run import Run
@@ -80,10 +80,9 @@ def test_dbscan_refuses_what_would_take_hours(monkeypatch):
 
 
 @pytest.mark.parametrize("scale", [1e-90, 1e90])
-def test_separation_is_the_same_in_extreme_units(scale):
-    points, labels, exact = normal(40, 2), np.arange(40) % 2, np.zeros(2)
-    expected = _separation(points, labels, exact)
-    assert _separation(points * scale, labels, exact) == pytest.approx(expected)
+def test_the_verdict_is_the_same_in_extreme_units(scale):
+    points = normal(40, 2) + 9 * (np.arange(40) % 2)[:, None]
+    assert Found.of(points * scale).grouping.borders == Found.of(points).grouping.borders != ()
 
 
 def test_webp_has_a_lower_limit(monkeypatch):

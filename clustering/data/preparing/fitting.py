@@ -108,6 +108,7 @@ def fit(
         n_wild=len(wild[0]),
         by_kind=by_kind and scaling == "auto",
         doubts=doubts,
+        wild_rows=tuple(np.unique(rows[wild[0]]).tolist()),
     )
 
 

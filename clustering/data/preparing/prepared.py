@@ -42,6 +42,7 @@ class Prepared:
     n_wild: int = 0  # cells that were pulled in
     by_kind: bool = False  # whether each column was scaled as its kind needs
     doubts: tuple[str, ...] = ()  # those of the notes that name codes and wild cells
+    wild_rows: tuple[int, ...] = ()  # the table's rows that hold them
     distances: Floats | None = None
 
     def transform(self, data: TableLike) -> Floats:

@@ -65,7 +65,7 @@ CURVES = {
     "silhouette": CurveGuide("Silhouette", "silhouette", "Highest at", "n²·d"),
     "calinski_harabasz": CurveGuide("Calinski–Harabasz", "calinski_harabasz", "Highest at", "n·d"),
     "davies_bouldin": CurveGuide("Davies–Bouldin", "davies_bouldin", "Lowest at", "n·d + k²·d"),
-    "gap": CurveGuide("Gap statistic", "gap", "Picks", "a fit per reference"),
+    "gap": CurveGuide("Gap statistic", "gap", "Verdict at", "a fit per reference"),
     "stability": CurveGuide("Stability", "stability", "Last stable at", "a fit per resample"),
     "bic": CurveGuide("BIC", "information", "Lowest at", "a mixture fit"),
     "aic": CurveGuide("AIC", "information", "Lowest at", "BIC's fit again"),
@@ -89,7 +89,10 @@ class Judgement:
 
 @cached
 def sweep_of(data: Data, plan: Plan) -> Sweep:
-    return sweep_k(data.space(plan.metric), plan.k_max, method=plan.method, linkage=plan.linkage)
+    space = data.space(plan.metric)
+    # Under the distances that suit a table by its columns, the verdict is that of the Find page.
+    features = data.values if space.metric.read or data.prepared.distances is not None else None
+    return sweep_k(space, plan.k_max, method=plan.method, linkage=plan.linkage, features=features)
 
 
 @cached
@@ -127,6 +130,8 @@ def curve_views(data: Data, plan: Plan, stage: str) -> dict[str, tuple[Criterion
     views = {}
     for key, curve in measured(data, plan, stage).curves.items():
         pick = f"{CURVES[key].picks} k = {curve.pick}" if curve.pick else "No pick"
+        if key == "gap" and (top := int(np.nanargmax(curve.values)) + 1) != curve.pick:
+            pick = f"Verdict {curve.pick}, highest at {top}"
         caption = f"{pick} ({duration(curve.seconds)})"
         views[key] = curve, k_curves.criterion_plot(curve, CURVES[key].title, caption)
     return views
@@ -184,6 +189,7 @@ def gap_views(data: Data, plan: Plan, reference: str, n_references: int) -> tupl
         sweep.points,
         sweep.k_max,
         n_references=n_references,
+        found=sweep.found,
         reference=reference,
         method=sweep.swept.for_gap,
         linkage=plan.linkage,

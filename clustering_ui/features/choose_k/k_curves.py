@@ -75,8 +75,16 @@ def gap_plot(gap: Gap) -> Figure:
         mark["marker"] |= {"symbol": symbol, "size": size, "color": color}
         traces.append(mark)
         key.append(KeyEntry(glyph, color, f"{name}: {k}"))
-    layout = titled("k", "gap", **_k_axis(len(ks))) | {"shapes": [rule("x", gap.best_k)]}
-    caption = f"Tested against what noise reaches, it picks {gap.best_k}. The textbook rules pick:"
+    pick, top = gap.best_k, gap.rule_picks["Maximum"]
+    star = ring(pick, float(gap.gap[pick - 1]), "Verdict")
+    star["marker"] = {"symbol": "star", "size": 13, "color": theme.PALETTE[4]}
+    traces.append(star)
+    key.insert(0, KeyEntry("★", theme.PALETTE[4], f"Verdict: {pick}"))
+    layout = titled("k", "gap", **_k_axis(len(ks))) | {"shapes": [rule("x", pick)]}
+    caption = f"The verdict is {pick}, which is also the highest point."
+    if top != pick:
+        why = "its extra cuts find no valley" if top > pick else "that joins separate groups"
+        caption = f"The verdict is {pick}. The gap is highest at {top}, but {why}."
     return Figure(traces, layout, "The gap between the curves", caption, gap.notes, key)
 
 

@@ -3,10 +3,10 @@ import pytest
 from sklearn.datasets import make_blobs
 
 from benchmarks.verdict_rates import FAMILIES
-from clustering import InputError, choose_k, gap_statistic, load_dataset, prepare, sweep_k
+from clustering import choose_k, gap_statistic, load_dataset, prepare, sweep_k
 from clustering.evaluation.criteria import measure
-from clustering.evaluation.shape import count_non_round_groups
-from clustering.evaluation.verdict import decide_k, give_verdict
+from clustering.evaluation.finding.found import Found
+from clustering.evaluation.verdict import give_verdict
 from tests.known import ANSWERS, case, same_partition
 
 
@@ -17,7 +17,7 @@ def data(slug):
 
 def quick_verdict(points, k_max=10):
     sweep = sweep_k(points, k_max)
-    return give_verdict(sweep, measure(sweep, "gap") | measure(sweep, "silhouette"))
+    return give_verdict(sweep, measure(sweep, "silhouette"))
 
 
 @pytest.mark.parametrize("method", ["kmeans", "hierarchical", "mixture"])
@@ -76,13 +76,13 @@ def test_odd_shapes_point_to_dbscan(slug, k):
 
 def test_stripes_of_a_whole_number_column_are_not_a_shape():
     raw = prepare(load_dataset("faithful"), scaling="none").values
-    assert count_non_round_groups(raw) is None
+    assert (quick_verdict(raw).best_k, quick_verdict(raw).non_round) == (2, False)
 
 
 @pytest.mark.parametrize(
-    ("slug", "best", "runner_up"), [("anisotropic", 3, None), ("mixture-1d", 1, 3)]
+    ("slug", "best", "runner_up"), [("anisotropic", 3, None), ("mixture-1d", 3, None)]
 )
-def test_mixtures_listen_to_bic(slug, best, runner_up):
+def test_mixtures_agree_with_bic(slug, best, runner_up):
     sweep = sweep_k(data(slug), 4, method="mixture")
     criteria = measure(sweep, "gap") | measure(sweep, "information")
     verdict = give_verdict(sweep, criteria)
@@ -93,8 +93,8 @@ def test_mixtures_listen_to_bic(slug, best, runner_up):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_benchmark_counts_what_the_verdict_says(family):
     points, _ = FAMILIES[family](np.random.default_rng(0))
-    counted = decide_k(gap_statistic(points, 10), count_non_round_groups(points))
-    assert quick_verdict(points).best_k == counted
+    counted = Found.of(points).free.n_groups
+    assert quick_verdict(points).best_k == gap_statistic(points, 10).best_k == counted
 
 
 @pytest.mark.parametrize("method", ["kmeans", "hierarchical", "mixture"])
@@ -123,17 +123,35 @@ def test_one_feature():
 
 def test_an_outlier_is_called_one():
     points = np.vstack([np.random.default_rng(0).standard_normal((200, 2)), [50, 50]])
-    assert "just an outlier" in quick_verdict(points).text
+    verdict = quick_verdict(points)
+    assert verdict.best_k == 1
+    assert "outlier" in verdict.text
 
 
 def test_a_pick_at_the_end_of_the_sweep_asks_for_more():
     assert "raise k_max" in quick_verdict(data("four-blobs"), 2).text
 
 
-def test_the_verdict_needs_the_gap():
-    sweep = sweep_k(data("gauss90"), 3)
-    with pytest.raises(InputError, match="gap stage"):
-        give_verdict(sweep, measure(sweep, "inertia"))
+def test_a_mixture_is_not_said_to_fit_moons():
+    verdict = choose_k(data("moons"), 2, method="mixture").verdict
+    assert (verdict.best_k, verdict.non_round) == (2, True)
+    assert "fits them" not in verdict.text
+
+
+def test_curves_that_disagree_are_explained():
+    assert "pick 2 join groups" in choose_k(data("four-blobs"), 5).disagreement
+    assert "one cloud has a best split too" in choose_k(data("uniform"), 5).disagreement
+
+
+def test_a_sampled_sweep_has_the_verdict_of_the_whole_table():
+    points = make_blobs(5200, centers=3, cluster_std=2, random_state=3)[0]
+    sweep = sweep_k(points, 2, method="kmedoids")
+    assert len(sweep.rows) < len(points)
+    assert np.array_equal(sweep.found.predict(points), Found.of(points).predict(points))
+
+
+def test_mixes_of_categories_are_no_clusters_under_gower():
+    assert choose_k(load_dataset("customers"), 5, method="kmedoids", metric="gower").best_k == 3
 
 
 def test_bic_of_a_wide_table_is_that_of_its_real_axes():
@@ -151,14 +169,11 @@ def test_bic_does_not_overrule_a_count_at_which_it_is_not_defined():
     assert result.best_k == 3
 
 
-def test_mingled_clusters_are_never_called_clear():
-    sweep = sweep_k(data("digits"), 9)
-    text = give_verdict(sweep, measure(sweep, "gap") | measure(sweep, "silhouette")).text
-    assert text.startswith("Probably")
+def test_mingled_clusters_are_never_called_distinct():
+    assert quick_verdict(data("digits"), 20).evidence == "overlapping"
 
 
-def test_a_weak_gain_yields_to_a_well_separated_split():
+def test_the_states_fall_in_two():
     result = choose_k(data("votes"), 10)
-    assert result.criteria.gap.evidence.peak > 2
-    assert result.verdict.text == "Probably 2 clusters."
+    assert result.best_k == 2
     assert result.curves["bic"].pick is None

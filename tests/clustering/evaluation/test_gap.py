@@ -48,7 +48,8 @@ def test_units_and_constant_columns_change_nothing():
     plain = gap_statistic(GAUSS90, 6)
     assert gap_statistic(GAUSS90 * 1e-3 + 1e5, 6).gap == pytest.approx(plain.gap, abs=1e-5)
     padded = gap_statistic(np.column_stack([GAUSS90, np.full(90, 0.1)]), 6)
-    assert padded.evidence.gain == pytest.approx(plain.evidence.gain)
+    assert padded.log_w == pytest.approx(plain.log_w)
+    assert padded.best_k == plain.best_k
 
 
 def test_references_fill_the_chosen_box():

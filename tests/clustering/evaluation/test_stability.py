@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from clustering import cluster_stability, sweep_k
-from clustering.evaluation.stability import best_jaccard
+from clustering.evaluation.matching import best_jaccard
 from tests.known import case
 
 
