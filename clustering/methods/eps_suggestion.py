@@ -1,6 +1,7 @@
 """The eps that keeps the most rows apart in clusters that change least when eps does.
 
-The constants were chosen on the built-in sets and on half of a benchmark suite.
+The constants were chosen on the built-in sets, on simulated groups of unequal size,
+and on half of a benchmark suite.
 """
 
 import numpy as np
@@ -12,13 +13,15 @@ from clustering.methods.eps_sweep import EpsSweep, sweep_eps
 from clustering.sampling import sample_rows
 
 CANDIDATES = 300
-# One eps supports another less as the two differ: in their logarithms, and in their cluster counts.
-EPS_DECAY, COUNT_DECAY = 8, 0.5
+# In judging how steady one eps is, another counts half if their logarithms are this far apart.
+NEAR = 0.05
+# The contenders are at least this steady, as a share of the steadiest.
+CONTENDING = 0.55
 # Clusterings that join as many pairs, to within this share, differ only in specks and noise.
 SAME_CLUSTERS = 0.25
-# Clusters with less support than this, times the share of rows that they hold, are chance clumps.
+# Below this steadiness times the share of rows that they hold, clusters are chance clumps.
 # The suggestion is then one cluster, less some outliers.
-LEAST_STEADY, OUTLIER_SHARE = 0.3, 0.05
+LEAST_STEADY, OUTLIER_SHARE = 0.2, 0.05
 # Less noise than this share is as good as none.
 LITTLE_NOISE = 0.005
 # Opening a table waits for the sweep, so a large one is swept on a sample.
@@ -43,11 +46,9 @@ def _steadiest(sweep: EpsSweep) -> float:
     if counts.max() < 2:
         return one_cluster
     together, apart = sweep.pair_shares(eps)
-    apart = np.where(counts > 1, apart, 0)
-    nearness = np.exp(-EPS_DECAY * _differences(np.log(eps)))
-    support = nearness * np.exp(-COUNT_DECAY * _differences(counts)) * (counts > 1)
-    best = np.argmax(np.sqrt(apart) * (support @ np.sqrt(apart)))
-    if (1 - noise[best]) * support[best].sum() / nearness[best].sum() < LEAST_STEADY:
+    steadiness = _steadiness(eps, counts)
+    best = np.argmax(apart * steadiness * (steadiness >= CONTENDING * steadiness.max()))
+    if (1 - noise[best]) * steadiness[best] < LEAST_STEADY:
         return one_cluster
     # Pairs hardly notice a small cluster, so the count that lasts longest decides among the alike.
     alike = np.isclose(together, together[best], rtol=SAME_CLUSTERS, atol=0)
@@ -56,9 +57,12 @@ def _steadiest(sweep: EpsSweep) -> float:
     return float(stretch[len(stretch) // 2])
 
 
-def _differences(values: Floats | Integers) -> Floats:
-    differences: Floats = np.abs(np.subtract.outer(values, values))
-    return differences
+def _steadiness(eps: Floats, counts: Integers) -> Floats:
+    """From 0 to 1: how far the values near each eps give as many clusters, and more than one."""
+    nearness = 1 / (1 + np.abs(np.log(eps[:, None] / eps)) / NEAR)
+    agreement = np.exp(-np.abs(counts[:, None] - counts)) * np.outer(counts > 1, counts > 1)
+    steadiness: Floats = (nearness * agreement).sum(axis=1) / nearness.sum(axis=1).max()
+    return steadiness
 
 
 def _affordable_sample(space: Space, min_samples: int) -> Space:

@@ -144,10 +144,8 @@ def _narrate(
     rescue = f" {count(rescued, 'noise point')} turned border." if rescued else ""
     if fit.reached_from[row] == row:
         return f"{sentence}, so it is core and starts cluster {cluster + 1}.{rescue}", SEED
-    return (
-        f"{sentence}, so it is core; it adds {int(joining.sum()):,} to the queue.{rescue}",
-        SPREAD,
-    )
+    found = count(int(joining.sum()), "new point")
+    return f"{sentence}, so it is core, and finds {found}.{rescue}", SPREAD
 
 
 @cached
@@ -170,8 +168,8 @@ def why(data: Data, run: Run, row: int) -> Why:
     if len(chain) > 1:
         hops = count(len(chain) - 1, "hop")
         sentences.append(
-            f"{hops} within eps {'leads' if len(chain) == 2 else 'lead'} "
-            f"to {data.name_of(chain[-1])}, where the cluster began."
+            f"A chain of {hops} within eps "
+            f"leads to {data.name_of(chain[-1])}, where the cluster began."
         )
     outline = overlays.reach(data, model.space, row, run["eps"], width=1.5)
     hops_drawn = overlays.lines([data.view.xy[chain]], width=2.5)

@@ -33,6 +33,15 @@ def test_gaussian_sets_are_recovered(slug, min_samples):
     assert_recovered(slug, min_samples)
 
 
+@pytest.mark.parametrize("n_rows", [250, 1500])
+@pytest.mark.parametrize("small_share", [0.2, 0.1])
+def test_a_small_group_beats_the_clumps_of_a_large_one(n_rows, small_share):
+    X = np.random.default_rng(5).random((n_rows, 2)) * [6, 0.2]
+    small = np.arange(n_rows) < small_share * n_rows
+    X[small] = X[small] * 0.3 + [0, 3]
+    assert adjusted_rand_score(small, suggested_labels(X, 8)) == 1
+
+
 def test_a_metric_with_no_tree_search():
     assert_recovered("moons", 5, "manhattan", n=1500)
 
