@@ -140,7 +140,12 @@ class Model:
         if placed.any():
             fitted = self.space if sample is None else self.space.take(sample)
             rows = Assignment(new, fitted, method.label(self.result, settings), settings)
-            labels[placed] = renumber(method.assign(self.result, rows), self.numbers)
+            found = renumber(method.assign(self.result, rows), self.numbers)
+            if new.metric.skips_gaps:
+                # A row with gaps can be 0 from rows of several clusters. Its own copy decides.
+                copies = new.copies_in(self.space)
+                found = np.where(copies == NOISE, found, self._kept_labels[copies])
+            labels[placed] = found
         return labels
 
     @property

@@ -11,7 +11,7 @@ from clustering_ui.settings.parameter import Span
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.asking_why import ask_why
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control, own_metric_control
+from clustering_ui.widgets.controls import control, distance_notes, own_metric_control
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.layout import controls_and_figures
 from clustering_ui.widgets.method_notes import method_notes
@@ -50,8 +50,7 @@ def lloyd() -> None:
         by_hand = control("init", on_choice=choose_start) == "hand"
         control("fit_seed", span=Span(0, 35))
         own_metric_control("kmeans")
-        for note in tab.settings.run("kmeans").notes:
-            st.caption(note)
+        distance_notes("kmeans")
         with st.popover("Starts and stopping", width="stretch"):
             for slug in ("n_init", "max_iter", "tol"):
                 control(slug, labelled=True)

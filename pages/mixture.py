@@ -11,7 +11,7 @@ from clustering_ui.text import for_markdown
 from clustering_ui.widgets.actions import belongs_to
 from clustering_ui.widgets.asking_why import ask_why, choose_point
 from clustering_ui.widgets.chart import chart
-from clustering_ui.widgets.controls import control
+from clustering_ui.widgets.controls import control, distance_notes
 from clustering_ui.widgets.data_picker import data_picker
 from clustering_ui.widgets.layout import controls_and_figures
 from clustering_ui.widgets.method_notes import method_notes
@@ -47,11 +47,10 @@ def steps() -> None:
     with left:
         control("n_components")
         control("covariance")
+        distance_notes("mixture")
         control("fit_seed", span=Span(0, 35))
         contours = control("contours")
         run = tab.settings.run("mixture")
-        for note in run.notes:
-            st.caption(note)
         why = ask_why(em.why, run)
     with right, errors_shown():
         player(

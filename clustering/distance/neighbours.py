@@ -1,7 +1,7 @@
 """Near neighbours under any metric: by a k-d tree where it has chords, else by all pairs."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from clustering.arrays import Floats, Integers
 from clustering.distance.edge import Source, as_space
@@ -35,7 +35,7 @@ def nearest_rows(space: Space, k: int) -> tuple[Integers, Floats]:
     """Each row's k nearest, itself included, and their distances. Both are (n_rows, k)."""
     if chords := space.metric.chords:
         places = chords.place(space.points)
-        lengths, found = KDTree(places).query(places, range(1, k + 1))
+        lengths, found = scipy.spatial.KDTree(places).query(places, range(1, k + 1))
         return found, chords.to_distance(lengths)
     return nearest_rows_by_all_pairs(space, k)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
+import scipy  # loads `spatial` on first use, which k-means never needs
 
 from clustering.arrays import Floats, Integers
 from clustering.distance.metrics import EUCLIDEAN, GIVEN, Metric
@@ -76,6 +76,12 @@ class Space:
         _, first, places = np.unique(points, axis=0, return_index=True, return_inverse=True)
         return first, places
 
+    def copies_in(self, other: "Space") -> Integers:
+        """For each row, the first equal row of `other`, or -1."""
+        first, places = replace(self, points=np.vstack([other.points, self.points])).distinct()
+        copies = first[places[len(other) :]]
+        return np.where(copies < len(other), copies, -1)
+
     def in_working_units(self) -> tuple["Space", float]:
         """The space in which ties are exact (see `units`), and the length of its unit."""
         if not self.metric.is_length or self.has_gaps:
@@ -87,7 +93,7 @@ class Space:
         """The distance from each row to each row of `other`."""
         formula = self.metric.compiled or self.metric.formula
         if isinstance(formula, str):
-            distances: Floats = cdist(self.points, other.points, formula)
+            distances: Floats = scipy.spatial.distance.cdist(self.points, other.points, formula)
             return distances
         return formula(self.points, other.points, **self.constants)
 
@@ -116,7 +122,7 @@ class Space:
         if self.has_gaps:
             return self._pairwise_with_gaps()
         if isinstance(self.metric.formula, str):
-            distances: Floats = pdist(self.points, self.metric.formula)
+            distances: Floats = scipy.spatial.distance.pdist(self.points, self.metric.formula)
             return distances
         n, filled, height = len(self), 0, max(1, BLOCK_PAIRS // len(self))
         distances = np.empty(n * (n - 1) // 2)

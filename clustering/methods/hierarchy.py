@@ -14,6 +14,7 @@ from clustering.distance.metrics import GIVEN
 from clustering.distance.space import Space
 from clustering.errors import InputError
 from clustering.methods.method import EVERY_METRIC, Method, Settings
+from clustering.sampling import sample_rows
 from clustering.validation import cluster_count, one_of, positive_number
 
 LINKAGES = ("ward", "complete", "average", "single", "centroid")
@@ -170,7 +171,12 @@ def _needs_euclidean(settings: Settings) -> str | None:
 
 
 def _suggest(space: Space, _: Settings) -> Settings:
-    return {} if space.is_euclidean or space.metric is GIVEN else {"linkage": "complete"}
+    if space.is_euclidean or space.metric is GIVEN or len(space) < 3:
+        return {}
+    # Where many pairs tie at the greatest distance, complete linkage's last merges are arbitrary.
+    distances = space.take(sample_rows(len(space), 200)).pairwise()
+    saturated = np.mean(distances == distances.max()) > 0.05
+    return {"linkage": "average" if saturated else "complete"}
 
 
 METHOD = Method[Hierarchy](

@@ -223,6 +223,13 @@ def bounds(data: Data) -> tuple[Floats, Floats]:
     return low - margin, high + margin
 
 
+def _wrapped_longitudes(west: float, east: float) -> dict[str, str]:
+    """Longitudes run on past the date line, so that it splits nothing. Their labels do not."""
+    span, step = east - west, 1 if east - west < 60 else 5
+    near = [at for at in range(-540, 540, step) if west - 2 * span < at < east + 2 * span]
+    return {_degrees(at): _degrees((at + 180) % 360 - 180) for at in near if abs(at) > 180}
+
+
 def _degrees(angle: int) -> str:
     return f"{angle}°".replace("-", "−")
 
@@ -239,11 +246,7 @@ def axes(data: Data) -> dict[str, Any]:
     else:
         y_axis |= {"scaleanchor": "x", "scaleratio": data.view.aspect}
     if data.view.kind == "map":
-        # Longitudes run on past the date line, so that it splits nothing. Their labels do not.
-        beyond = [east for east in range(int(low[0]), int(high[0]) + 1) if abs(east) > 180]
-        x_axis["labelalias"] = {
-            _degrees(east): _degrees((east + 180) % 360 - 180) for east in beyond
-        }
+        x_axis["labelalias"] = _wrapped_longitudes(low[0], high[0])
         x_axis["ticksuffix"] = y_axis["ticksuffix"] = "°"
         # Spare room would otherwise be filled with latitudes beyond the poles.
         y_axis["constrain"] = "domain"

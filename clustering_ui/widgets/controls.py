@@ -92,3 +92,9 @@ def own_metric_control(method: str, **look: Any) -> None:
     """A link can give a method a distance of its own. While it does, that has a control too."""
     if slug := current_tab().settings.own_metric_slug(method):
         control(slug, labelled=True, **look)
+
+
+def distance_notes(method: str) -> None:
+    """Say so if the method cannot use the distance in force."""
+    for note in current_tab().settings.run(method).notes:
+        st.caption(note)

@@ -113,3 +113,13 @@ def test_a_tree_is_fitted_once_for_all_its_cuts():
 def test_bad_settings_are_refused_with_the_cause(method, settings, cause):
     with pytest.raises(clustering.InputError, match=cause):
         clustering.fit(pd.DataFrame({"a": [1, 2, 9.5], "b": [3, 4, 1.5]}), method, **settings)
+
+
+def test_a_row_of_gaps_does_not_draw_fitted_rows_out_of_their_clusters():
+    answers = pd.DataFrame([["y", None, None]] + [["y", "y", "y"], ["y", "n", "n"]] * 4)
+    answers = pd.concat([answers, pd.DataFrame([["n", "n", "n"]])], ignore_index=True)
+    model = clustering.fit(
+        answers.add_prefix("q"), "hierarchical", n_clusters=3, metric="gower", missing="impute"
+    )
+    assert model.labels[1] != model.labels[2]
+    np.testing.assert_array_equal(model.predict(answers.add_prefix("q")), model.labels)

@@ -131,3 +131,19 @@ def test_large_data_are_thinned_and_slow_extras_hold_up_no_slider(lab):
     assert "of 100,000 points are drawn" in lab.part("kmeans-scatter").inner_text()
     assert "sample of 20,000 rows" in lab.part("hierarchical-scatter").inner_text()
     assert lab.caption("mixture-detail").startswith("BIC is lowest at 4")
+
+
+def test_one_distance_holds_on_every_page(lab):
+    lab.open("/?data=places")
+    assert lab.chosen("space") == "Kilometres on the globe"
+    assert "eps, 1,400 km" in lab.part("dbscan-scatter").inner_text()
+    assert "k-means cannot use kilometres" in lab.part("kmeans-scatter").inner_text()
+
+    lab.choose("space", "Manhattan distance")
+    assert "cannot use" not in lab.part("kmeans-scatter").inner_text()
+    assert lab.chosen("linkage") == "Complete linkage"
+    lab.go_to("Heatmap")
+    assert lab.chosen("space") == "Manhattan distance"
+    lab.choose("space", "Kilometres on the globe")
+    assert "joined by kilometres" in lab.part("heatmap").inner_text()
+    assert lab.alerts() == []

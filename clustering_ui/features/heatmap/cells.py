@@ -11,6 +11,7 @@ from clustering import InputError
 from clustering.arrays import Floats, Integers
 from clustering.data.cells import filled_from_similar, standardise
 from clustering.data.preparing.preparation import Cells as TableCells
+from clustering.data.preparing.preparation import read_numbers
 from clustering.prepared_data import Data
 from clustering.sampling import sample_rows
 from clustering.validation import as_points
@@ -50,7 +51,7 @@ class Cells:
 def all_cells(data: Data, scaling: str, missing: str) -> Cells:
     """The numeric features. Gaps stay gaps, unless someone chose what to do with them."""
     whole = data.prepared.preparation.cells(data.dataset)
-    rows, names, values = _numbers(data, whole, missing)
+    rows, names, values = _numbers(data, missing)
     notes = []
     if data.prepared.distances is None and (n_others := len(whole.names) - len(names)):
         notes.append(f"Not drawn, since not numbers: {count(n_others, 'column')}.")
@@ -104,25 +105,24 @@ def drawn_cells(data: Data, scaling: str, missing: str) -> Cells:
     )
 
 
-def _numbers(data: Data, whole: TableCells, missing: str) -> tuple[Integers, list[str], Floats]:
+def _numbers(data: Data, missing: str) -> tuple[Integers, list[str], Floats]:
     """The rows in use, the names of the numeric features, and their cells."""
     dataset, prepared = data.dataset, data.prepared
     if prepared.distances is not None:
         return prepared.rows, list(prepared.cells.names), prepared.distances
-    places = {name: place for place, name in enumerate(whole.names)}
-    table = dataset.frame[[name for name in dataset.features if name in places]]
-    for name, kind, scores in zip(whole.names, whole.kinds, whole.values.T, strict=True):
-        # Answers in words are drawn as their scores.
-        if kind in ("yes_no", "scale") and table[name].dtype.kind not in "biuf":
-            table[name] = scores
-    table = table.select_dtypes(["number", "bool"])
-    rows = np.delete(np.arange(len(table)), list(dataset.left_out))
+    preparation, layout = prepared.preparation, prepared.cells
+    # Answers in words have their scores and codes are gaps, but nothing is transformed.
+    numbers = read_numbers(dataset.frame[list(layout.names)], preparation.reading)
+    places = {
+        name: place
+        for place, (name, kind) in enumerate(zip(layout.names, layout.kinds, strict=True))
+        if kind not in ("category", "date")
+    }
+    names = [name for name in dataset.features if name in places]
+    rows = np.delete(np.arange(len(numbers)), list(dataset.left_out))
     if missing == "drop":
         rows = prepared.rows
-    # A code for a missing value is a gap here too.
-    gaps = np.isnan(whole.values[:, [places[name] for name in table.columns]])
-    values = np.where(gaps, np.nan, table.to_numpy(float, na_value=np.nan))
-    return rows, list(map(str, table.columns)), values[rows]
+    return rows, list(map(str, names)), numbers[rows][:, [places[name] for name in names]]
 
 
 def _row_names(data: Data, rows: Integers) -> list[str]:

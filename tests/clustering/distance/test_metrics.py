@@ -142,6 +142,7 @@ def test_gower_is_suggested_where_most_columns_are_answers():
 def test_rare_yeses_suggest_jaccard():
     baskets = pd.DataFrame(np.random.default_rng(0).random((80, 12)) < 0.12).add_prefix("item ")
     assert as_data(baskets).metric == "jaccard"
+    assert as_data(baskets).opening["linkage"] == "average"
     assert as_data(~baskets).metric == "gower"
 
 

@@ -15,7 +15,7 @@ from clustering_ui.features.heatmap import analysis as views
 from clustering_ui.features.heatmap import cells
 from clustering_ui.features.heatmap.cells import all_cells
 from clustering_ui.features.heatmap.membership import membership
-from clustering_ui.sources.data import built_in
+from clustering_ui.sources.data import built_in, prepared_as
 from tests.figure_checks import own, plotted
 from tests.known import ANSWERS
 from tests.messy_tables import every_kind
@@ -206,3 +206,12 @@ def test_the_cells_follow_the_preparation():
     assert np.nanmax(all_cells(data, "none", "auto").values[:, 0]) == 5
     fewer = as_data(every_kind()[["stars", "age"]], most_variable=1)
     assert all_cells(fewer, "none", "auto").columns.names == ["age"]
+
+
+def test_answers_in_words_are_drawn_as_scores_and_unused_columns_not_at_all():
+    customers = built_in("customers", None, None, None)
+    drawn = cells.all_cells(prepared_as(customers, "auto", "auto", 2), "none", "auto")
+    assert drawn.columns.names == ["age", "visits per month", "member"]
+    assert drawn.values[:, 0].tolist() == customers.dataset.frame["age"].tolist()
+    assert set(drawn.values[:, 2]) == {0, 1}
+    assert drawn.notes == ("Not drawn, since not numbers: 1 column.",)
