@@ -134,7 +134,9 @@ def _color_limits(cells: Floats, scaled: bool) -> tuple[float, float]:
 
 
 def _missing(gaps: Mask, rows: Side, columns: Side, place: Trace) -> list[Trace]:
-    shade = theme.translucent(theme.GREY, 0.35)
+    crossed = gaps.sum() <= MOST_CROSSES and len(gaps) <= MOST_CROSSED_ROWS
+    # With no cross, a pale grey would pass for a value near the middle of the colours.
+    shade = theme.translucent(theme.GREY, 0.35 if crossed else 1)
     traces = [
         place
         | {
@@ -146,7 +148,7 @@ def _missing(gaps: Mask, rows: Side, columns: Side, place: Trace) -> list[Trace]
             "hovertemplate": "%{y}<br>%{x}: missing<extra></extra>",
         }
     ]
-    if gaps.sum() <= MOST_CROSSES and len(gaps) <= MOST_CROSSED_ROWS:
+    if crossed:
         down, across = np.nonzero(gaps)
         cross = {"symbol": "x-thin", "size": 4, "line": {"width": 1, "color": theme.GREY}}
         points = {"x": columns.middles[across], "y": rows.middles[down], "xaxis": "x2"}
