@@ -11,12 +11,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from clustering.data.tables import Column, Table
 from clustering.data.tables.grid import as_text
 from clustering.data.tables.long_form import spread
-from clustering.data.tables.notation import plain_numbers
 from clustering.distance.matrix import TOLERANCE
 from clustering_ui.export.script_loading import loading
 from clustering_ui.export.script_steps import read_cells, to_number
@@ -88,8 +86,13 @@ def _rows(table: Table) -> str:
 def _converting(table: Table, columns: list[Column]) -> list[str]:
     words = [column.name for column in columns if not column.numeric]
     marks = {c.name: c.decimal for c in columns if c.decimal != "." or c.thousands or c.marks}
-    special, by_row = {}, []
+    special: dict[str, dict[str, Any]] = {}
+    by_row = []
     for column in columns:
+        if column.plain:
+            missing = dict.fromkeys(filter(None, column.missing))
+            special |= {column.name: missing} if missing else {}
+            continue
         convert: Callable[[str], Any] = float if column.numeric else str
         if column.name in marks:
             convert = partial(to_number, decimal=column.decimal)
@@ -99,14 +102,11 @@ def _converting(table: Table, columns: list[Column]) -> list[str]:
             special[column.name] = found
             # In a workbook, the number 1.234 and the text "1.234" may differ.
             clash = (read_cells(cells, convert, found) != values) & values.notna()
-            by_row += (
-                []
-                if table.is_distance_matrix
-                else [
+            if not table.is_distance_matrix:
+                by_row += [
                     f"table.loc[{row + 1}, {literal(column.name)}] = {literal(value)}"
                     for row, value in values[clash].items()
                 ]
-            )
     if not (words or marks or special):
         return ['table = table.replace("", np.nan).astype(float)']
     lines = [
@@ -139,15 +139,10 @@ def _special_cells(
     """What the app made of each cell of which `convert` makes something else."""
     values = table.frame[column.name]
     # The app evens out a matrix of distances and fills its blank triangle. So does the script.
-    slack = (
-        TOLERANCE * table.frame[table.features].max(axis=None) if table.is_distance_matrix else 0
-    )
+    slack = TOLERANCE * values.max() if table.is_distance_matrix else 0
     absent = cells.isin(column.missing)
     special: dict[str, Any] = dict.fromkeys(cells[absent & (cells != "")].unique())
-    doubtful = ~absent
-    if convert is float and (plain := plain_numbers(pa.array(cells, pa.string()))) is not None:
-        doubtful &= ~((values - plain.to_numpy(zero_copy_only=False)).abs() <= slack)
-    distinct = cells[doubtful].drop_duplicates()
+    distinct = cells[~absent].drop_duplicates()
     for cell, value in zip(distinct, values[distinct.index].tolist(), strict=True):
         with contextlib.suppress(ValueError):
             if (plain := convert(cell)) == value or (slack and abs(plain - value) <= slack):

@@ -14,6 +14,7 @@ from .table import Column, Format, ReadOptions
 
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
+RUN_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,21 @@ class Grid:
     @cached_property
     def text(self) -> list[pa.Array]:
         """The columns with no nulls and no spaces round their cells."""
-        return [_trim(column.fill_null("")) for column in self.columns]
+        height = len(self.columns[0])
+        return [run.slice(at, height) for run in self._runs for at in range(0, len(run), height)]
 
     @cached_property
     def filled(self) -> Mask:
         """(columns, rows): the cells that hold something."""
-        return np.array([lengths(column) > 0 for column in self.text])
+        filled = np.concatenate([lengths(run) > 0 for run in self._runs])
+        return filled.reshape(len(self.columns), -1)
+
+    @cached_property
+    def _runs(self) -> list[pa.Array]:
+        """The trimmed cells. Short columns are put end to end, since each call has its cost."""
+        size = max(1, RUN_CELLS // max(len(self.columns[0]), 1))
+        runs = (self.columns[at : at + size] for at in range(0, len(self.columns), size))
+        return [_trim((pa.concat_arrays(run) if run[1:] else run[0]).fill_null("")) for run in runs]
 
     def row(self, index: int) -> list[str]:
         return [column[index].as_py() for column in self.text]

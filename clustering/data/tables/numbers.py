@@ -179,6 +179,7 @@ class Cells:
         column = replace(self.column, numeric=True)
         if self.plain is not None and (decimal == "." or not self.doubtful.any()):
             values = self.plain.to_numpy(zero_copy_only=False)
+            column = replace(column, plain=not column.declared.labels)
         else:
             decimal = min(self.decimals) if len(self.decimals) == 1 else decimal
             values, column = self._values(decimal), self._with_notation(column, decimal)

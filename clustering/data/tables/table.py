@@ -95,6 +95,7 @@ class Column:
     name: str
     position: int  # from 0, as `usecols` counts
     numeric: bool = False
+    plain: bool = False  # whether each cell is a number as Python writes it, or is `missing`
     decimal: str = "."
     thousands: str = ""
     marks: tuple[str, ...] = ()  # signs and units taken off the numbers, such as "€" or "kg"

@@ -19,7 +19,7 @@ from .table import Column, ReadOptions
 from .wording import listed, quoted
 
 ONE_BY_ONE = 40  # names, codes and dates come first in a wide table
-RUN_CELLS = 200_000
+MOST_RUN_CELLS = 200_000
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def _runs(grid: Grid, named: list[Column], rows: Rows) -> Iterator[tuple[list[Co
         yield named, _cells(grid, named, rows)
     elif named:
         alike = not any(column.declared.labels or column.declared.missing for column in named)
-        if alike and len(named) * len(rows) <= RUN_CELLS:
+        if alike and len(named) * len(rows) <= MOST_RUN_CELLS:
             cells = _cells(grid, named, rows)
             if cells.are_bare_numbers:
                 yield named, cells

@@ -191,3 +191,9 @@ def test_a_code_read_as_missing_and_a_ticked_box_leave_as_they_came():
         "Train",
         None,
     ]
+
+
+def test_an_old_workbook_keeps_its_formats_and_its_hidden_row():
+    table = read_csv(exported("hidden_row_and_formats.xls"))
+    assert table.loc[0, ["zip", "share"]].tolist() == ["02107", "64%"]
+    assert table["left_out"][4] == "hidden row"

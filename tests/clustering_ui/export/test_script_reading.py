@@ -66,6 +66,7 @@ def test_the_code_in_a_workbook(repeat):
         "end_labelled_scale.csv",
         "eurostat_flags.tsv",
         "geo_series_matrix.txt",
+        "hidden_row_and_formats.xls",
         "japanese_shift_jis.csv",
         "month_and_thousands.csv",
         "qualtrics_three_headers.csv",

@@ -52,7 +52,9 @@ def _sample(text: str) -> str:
     """The top of the table, past any long preamble of comments."""
     preamble = re.match(r"(?:(?:[!^#].*)?\r?\n){20,}+", text)
     start = preamble.end() if preamble and preamble.end() < len(text) else 0
-    return text[start : start + SAMPLE_CHARACTERS]
+    # A wide table's first rows may be longer than the usual sample.
+    rows = re.compile(r"(?:[^\r\n]*+[\r\n]*+){3}").match(text, start)
+    return text[start : max(start + SAMPLE_CHARACTERS, rows.end() if rows else 0)]
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -134,8 +136,6 @@ def _has_doubled_tabs(lines: list[str]) -> bool:
 
 
 def _split(text: str, encoded: bytes, sample: str, separator: str) -> list[pa.Array]:
-    if "\n" not in sample:  # one row may be longer than the sample
-        sample = text[: text.find("\n") + 1] or sample
     width = max(map(len, islice(_records(sample, separator), SAMPLE_ROWS)), default=0)
     check_shape(0, width)
     if b'"' not in encoded:  # without quotes every line is a row
@@ -175,6 +175,8 @@ def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
         table = pa.Table.from_batches(batches)
     else:
         table = pyarrow.csv.read_csv(*source)
+    if table.column(0).num_chunks == 1:
+        return [column.chunk(0) for column in table.columns]
     return in_threads(pa.ChunkedArray.combine_chunks, table.columns)
 
 

@@ -25,7 +25,7 @@ from ..limits import SPARE_ROWS, check_bytes, check_shape
 from ..notation import are_numbers
 from ..table import ReadOptions
 from ..wording import quoted
-from . import archives, ods, xlsx
+from . import archives, ods, xls, xlsx
 from .records import as_texts, saved_as_numbers
 
 GLANCE_ROWS = 200
@@ -95,14 +95,14 @@ def _kind(archive: ZipFile) -> ModuleType:
 
 def _hidden_rows(data: bytes, sheet: str) -> list[int]:
     if not data.startswith(b"PK"):
-        return []
+        return xls.hidden_rows(data, sheet)
     with ZipFile(io.BytesIO(data)) as archive:
         return list(_kind(archive).hidden_rows(archive, sheet))
 
 
 def _number_formats(data: bytes, sheet: str) -> dict[int, dict[int, str]]:
     if not data.startswith(b"PK"):
-        return {}
+        return xls.number_formats(data, sheet)
     with ZipFile(io.BytesIO(data)) as archive:
         return dict(_kind(archive).number_formats(archive, sheet))
 
