@@ -1,11 +1,11 @@
 """Reading a picture file as a viewer would show it: upright, in sRGB, eight bits a channel."""
 
 import contextlib
+import functools
 import io
 from dataclasses import dataclass
 
 import numpy as np
-import pi_heif
 from PIL import Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
 
 from clustering.errors import InputError
@@ -20,9 +20,6 @@ MOST_MEGAPIXELS = {"WEBP": ("WebP", 25), "AVIF": ("AVIF", 32), "HEIF": ("HEIC", 
 BAND_PIXELS = 2**20
 
 _TOO_LARGE = f"The limit is {MOST_PIXELS // 10**6} megapixels. Make a smaller copy."
-
-# An iPhone adds depth maps and previews that are not needed.
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +60,18 @@ def _in_mode(image: Image.Image, mode: str) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
+@functools.cache
+def _register_heif() -> None:
+    import pi_heif
+
+    # An iPhone adds depth maps and previews that are not needed.
+    pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+
+
 def _load(data: bytes, notes: list[str]) -> Image.Image:
     if not isinstance(data, bytes | bytearray | memoryview):
         raise InputError(f"data is a {type(data).__name__}. Pass the bytes of the file.")
+    _register_heif()
     try:
         image = Image.open(io.BytesIO(data), formats=FORMATS)
         if image.width * image.height > MOST_PIXELS:

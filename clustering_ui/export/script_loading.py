@@ -64,7 +64,10 @@ def _delimited(table: Table) -> list[str]:
 
 def _sheet(subject: Subject) -> list[str]:
     if _is_xlsx(subject):
-        return ["cells = pd.read_excel(data, SHEET, header=None, dtype=object, na_filter=False)"]
+        return [
+            "cells = pd.read_excel(data, SHEET, header=None, dtype=object, na_filter=False, "
+            'engine="openpyxl")'
+        ]
     return [
         "book = python_calamine.CalamineWorkbook.from_filelike(data)",
         "sheet = book.get_sheet_by_name(SHEET, load_merged_cells=False)",

@@ -101,9 +101,8 @@ def _as_shown(cell: object, number_format: str) -> object:
     if type(cell) is int and re.fullmatch(r"0[0\\ -]*0", number_format) and cell >= 0:
         places = number_format.replace("\\", "")
         digits = str(cell).zfill(places.count("0"))
-        return (
-            places.replace("0", "{}").format(*digits) if len(digits) == places.count("0") else cell
-        )
+        if len(digits) == places.count("0"):
+            return places.replace("0", "{}").format(*digits)
     if type(cell) in (int, float) and "%" in re.sub(r'"[^"]*"|\\.', "", number_format):
         return f"{(Decimal(f'{cell:.15g}') * 100).normalize():f}%"
     return cell

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from clustering.data.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from clustering.images.reading import MOST_PIXELS, MOST_WEBP_PIXELS
+from clustering.images.reading import MOST_MEGAPIXELS, MOST_PIXELS
 from tests.faults import files, sweeps
 from tests.faults.watch import capped_server, run_cleanly
 from tests.socket_client import Tab
@@ -17,7 +17,9 @@ LARGEST = {
     "wide.csv": lambda: files.digits(MAX_CELLS // MAX_COLUMNS, MAX_COLUMNS),
     "heavy.csv": lambda: files.csv(files.normal(264_000, 10)),
     "large.jpg": lambda: files.picture(SIDE),
-    "large.webp": lambda: files.picture(int(MOST_WEBP_PIXELS**0.5), "WEBP", method=0),
+    "large.webp": lambda: files.picture(
+        int(1000 * MOST_MEGAPIXELS["WEBP"][1] ** 0.5), "WEBP", method=0
+    ),
 }
 
 

@@ -86,7 +86,7 @@ def test_the_verdict_is_the_same_in_extreme_units(scale):
 
 
 def test_webp_has_a_lower_limit(monkeypatch):
-    monkeypatch.setattr(reading, "MOST_WEBP_PIXELS", 50 * 50)
+    monkeypatch.setitem(reading.MOST_MEGAPIXELS, "WEBP", ("WebP", 50 * 50 / 10**6))
     assert read_image(picture(50, "WEBP")).shape == (50, 50, 3)
     assert read_image(picture(51, "PNG")).shape == (51, 51, 3)
     with pytest.raises(InputError, match="limit for WebP"):

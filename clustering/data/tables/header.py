@@ -115,7 +115,7 @@ class _Head:
             fresh = not (self.cells[:row] == self.cells[row]).all(axis=1).any()
             is_table = row > 2 and labels[0] and self.number[1:row].any(axis=1).all()
             settings = self.usual_count <= 3 and self.word[:row, 0].all() and not is_table
-            if fresh and settings and self._could_be_names(row):
+            if fresh and settings and self._could_be_names(int(row)):
                 return int(row)
         return 0
 

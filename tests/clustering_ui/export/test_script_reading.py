@@ -31,11 +31,13 @@ def repeat(tmp_path):
     def check(name, content, **options):
         subject = uploaded(name, content, options=ReadOptions(**options))
         (tmp_path / name).write_bytes(content)
-        (tmp_path / "script.py").write_bytes(as_script(subject))
+        script = as_script(subject)
+        (tmp_path / "script.py").write_bytes(script)
+        (tmp_path / "first_part.py").write_bytes(script.partition(b"\n# 2. ")[0])
         with contextlib.chdir(tmp_path):
             made = runpy.run_path("script.py")
+            read = runpy.run_path("first_part.py")["table"].reset_index(drop=True)
         dataset = subject.data.dataset
-        read = made["table"].reset_index(drop=True)
         expected = dataset.frame[dataset.features]
         pd.testing.assert_frame_equal(read, expected, check_dtype=False, check_exact=True)
         clusters = pd.read_csv(tmp_path / made["OUTPUT"])["cluster"].dropna()

@@ -4,8 +4,6 @@ import io
 import re
 from itertools import islice
 
-import chardet
-
 from clustering.errors import InputError
 
 # The Unicode forms, and what Excel's plain CSV is in most of the world.
@@ -25,15 +23,7 @@ SAMPLE_LINES = 1_000
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and its encoding."""
-    found = (
-        encoding
-        or chardet.detect(
-            _telling_words(data),
-            include_encodings=ENCODINGS,
-            compat_names=False,
-            empty_input_encoding="utf-8" if data.isascii() else "cp1252",
-        )["encoding"]
-    )
+    found = encoding or _detect(data)
     try:
         text = data.decode(found or "utf-8").removeprefix("\ufeff")
     except (LookupError, ValueError):
@@ -44,6 +34,17 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
             "Choose its encoding, or save it as CSV UTF-8 or Excel."
         )
     return text, encoding or str(found).removesuffix("-sig").replace("-", "_")
+
+
+def _detect(data: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(
+        _telling_words(data),
+        include_encodings=ENCODINGS,
+        compat_names=False,
+        empty_input_encoding="utf-8" if data.isascii() else "cp1252",
+    )["encoding"]
 
 
 def _telling_words(data: bytes) -> bytes:
