@@ -28,8 +28,8 @@ LONG = customers(30).melt(["id", "town"], var_name="item")
 def repeat(tmp_path):
     """Checks that a script reads the app's values and finds its clusters, and gives those."""
 
-    def check(name, content, **options):
-        subject = uploaded(name, content, options=ReadOptions(**options))
+    def check(name, content, gaps="auto", **options):
+        subject = uploaded(name, content, missing=gaps, options=ReadOptions(**options))
         (tmp_path / name).write_bytes(content)
         script = as_script(subject)
         (tmp_path / "script.py").write_bytes(script)
@@ -56,9 +56,8 @@ def test_each_format_with_a_missing_value_code(repeat, name):
 
 def test_the_code_in_a_workbook(repeat):
     content = (CASES / "real-tables" / "missing_code.xlsx").read_bytes()
-    sizes = repeat("missing_code.xlsx", content, missing=("-200",)).value_counts()
-    assert sizes.sum() == 150
-    assert sizes.min() > 30
+    clusters = repeat("missing_code.xlsx", content, gaps="impute", missing=("-200",))
+    assert clusters.value_counts().tolist() == [63, 50, 37]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import itertools
 import json
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from clustering.errors import InputError
@@ -26,8 +27,12 @@ def read_json(data: bytes, options: ReadOptions) -> Grid:
         replace(options, encoding=encoding),
         "Read as JSON.",
         saved_as_numbers(cells),
-        lambda: _load(data, encoding)[1],
+        partial(_values, data, encoding),
     )
+
+
+def _values(data: bytes, encoding: str) -> list[list[object]]:
+    return _load(data, encoding)[1]
 
 
 def _load(data: bytes, encoding: str) -> tuple[list[str], list[list[object]]]:

@@ -1,6 +1,7 @@
 """Parquet files: from bytes to a grid, whose first row holds the column names."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -34,8 +35,12 @@ def read_parquet(data: bytes, options: ReadOptions) -> Grid:
         replace(options, encoding=None),
         "Read as Parquet.",
         stored=np.broadcast_to(np.array(numeric, bool)[:, None], (len(text), len(table))),
-        typed=lambda: [column.to_pylist() for column in table.columns],
+        typed=partial(_values, table),
     )
+
+
+def _values(table: pa.Table) -> list[list[object]]:
+    return [column.to_pylist() for column in table.columns]
 
 
 def _load(data: bytes) -> pa.Table:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -20,13 +21,10 @@ def records_grid(
     stored: Mask,
     typed: Callable[[], Sequence[Sequence[object]]] | None = None,
 ) -> Grid:
-    """The names become the first row. `typed` loads the values again, by column."""
+    """The names become the first row. `typed` loads the values again, by column.
 
-    def typed_frame() -> pd.DataFrame:
-        assert typed
-        rows = range(1, len(text[0]) + 1)
-        return pd.DataFrame({i: pd.Series(cells, rows, object) for i, cells in enumerate(typed())})
-
+    It should be a `partial`: the server cannot weigh what a lambda keeps alive.
+    """
     pairs = zip(columns, text, strict=True)
     return Grid(
         format,
@@ -34,9 +32,14 @@ def records_grid(
         replace(options, separator=None, sheet=None, header_row=None),
         [note],
         stored=np.pad(stored, ((0, 0), (1, 0))),
-        typed=typed_frame if typed else None,
+        typed=partial(_typed_frame, typed) if typed else None,
         heading=Heading(0, 1, columns),
     )
+
+
+def _typed_frame(load: Callable[[], Sequence[Sequence[object]]]) -> pd.DataFrame:
+    columns = [pd.Series(cells, range(1, len(cells) + 1), object) for cells in load()]
+    return pd.DataFrame(dict(enumerate(columns)))
 
 
 def as_texts(columns: Sequence[Sequence[object]]) -> list[pa.Array]:

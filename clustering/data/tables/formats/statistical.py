@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -43,8 +44,12 @@ def _read(format: Format, data: bytes, options: ReadOptions) -> Grid:
         replace(options, encoding=None),
         f"Read as {PROGRAMS[format]} data.",
         saved_as_numbers(values),
-        lambda: list(_load(format, data)[0].values()),
+        partial(_values, format, data),
     )
+
+
+def _values(format: Format, data: bytes) -> list[list[Any]]:
+    return list(_load(format, data)[0].values())
 
 
 def _load(format: Format, data: bytes) -> tuple[dict[str, list[Any]], Any]:
