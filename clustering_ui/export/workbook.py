@@ -22,9 +22,9 @@ from clustering_ui.export.table import labelled_table
 MOST_WORKBOOK_CELLS = 2_000_000
 EXCEL_DIGITS, EXCEL_CHARACTERS = 15, 32_767
 MOST_WORKBOOK_COLUMNS = 16_000  # Excel has 16,384, and some are added
-_PLAIN = r"[-+]?[.,]?\d[\d.,'’ \xa0]*(?:[eE][-+]?\d+)?"
+_PLAIN = re.compile(r"[-+]?[.,]?\d[\d.,'’ \xa0]*(?:[eE][-+]?\d+)?")
 # Digits that a number would not keep: leading zeros, a telephone number's plus, a long id's last.
-_CODE = rf"\s*(?:0\d|(?:\+\d{{8,}}|-?\d{{{EXCEL_DIGITS + 1},}})\s*$)"
+_CODE = re.compile(rf"\s*(?:0\d|(?:\+\d{{8,}}|-?\d{{{EXCEL_DIGITS + 1},}})\s*$)")
 _DATE_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -49,10 +49,12 @@ def as_workbook(subject: Subject) -> bytes:
         for place, name in enumerate(table):
             sheet.set_column(place, place, min(40, max(12, len(name) + 4)))
             _write_text(sheet, 0, place, name, bold)
-            cells = table[name].astype(object).where(table[name].notna(), None)
-            formats = saved_formats.get(name, [""] * len(cells))
-            if source and name in source.columns and table[name].dtype == "str":
-                cells, formats = _typed(source, source.columns[name], table[name], name in features)
+            saved = table[name]
+            if source and name in source.columns and saved.dtype == "str":
+                cells, formats = _typed(source, source.columns[name], saved, name in features)
+            else:
+                cells = saved.astype(object).where(saved.notna(), None)
+                formats = saved_formats.get(name, [""] * len(cells))
             for row, (cell, code) in enumerate(zip(cells, formats, strict=True), 1):
                 _write(sheet, row, place, cell, code, look)
         sheet.freeze_panes(1, 0)
@@ -61,27 +63,33 @@ def as_workbook(subject: Subject) -> bytes:
 
 
 def _typed(
-    source: Table, column: Column, cells: pd.Series, is_feature: bool
-) -> tuple[pd.Series, pd.Series]:
-    """A text file's plain numbers become numbers, with formats that show the digits as written."""
-    text = cells.fillna("").str.strip()
-    plain = text.str.fullmatch(_PLAIN) & ~text.str.match(_CODE) & column.numeric
-    values = pd.Series(np.nan, cells.index)
-    if column.numeric and not (column.declared.labels or source.is_distance_matrix):
-        values[source.rows] = source.frame[column.name].to_numpy()
-    rest = plain & values.isna()  # totals, and codes that were read as missing
-    values[rest] = [to_number(cell, column.decimal) for cell in text[rest]]
+    source: Table, column: Column, saved: pd.Series, is_feature: bool
+) -> tuple[list[Any], list[str]]:
+    """A text file's plain numbers become numbers, with formats that show the digits as written.
 
-    digits = text[plain].str.extract(rf"\{column.decimal}(\d+)$", expand=False).fillna("")
-    padded = digits.str.endswith("0")
+    It works on lists, since pandas is slow on thousands of short columns.
+    """
+    cells, formats = saved.to_numpy(object, na_value="").tolist(), [""] * len(saved)
+    texts = enumerate(map(str.strip, cells) if column.numeric else ())
+    plain = {row: text for row, text in texts if _PLAIN.fullmatch(text) and not _CODE.match(text)}
+    tails = {row: text.partition(column.decimal)[2] for row, text in plain.items()}
+    digits = {row: tail if tail.isdigit() else "" for row, tail in tails.items()}
     # Where 2.1 and 2.10 both occur, or 13E2, the spelling may be what tells two codes apart.
-    spelling_matters = padded.any() and digits.str.len().nunique() > 1
-    if not is_feature and (spelling_matters or text[plain].str.contains(r"[eE]\d").any()):
-        plain &= False
-    whole = "#,##0" if column.thousands else "0"
-    formats = (whole + "." + digits.str.replace(r"\d", "0", regex=True)).str.rstrip(".")
-    formats = formats.where(padded | bool(column.thousands), "").reindex(cells.index, fill_value="")
-    return cells.fillna("").astype(object).mask(plain, values), formats
+    padded = any(tail.endswith("0") for tail in digits.values())
+    spelling_matters = padded and len(set(map(len, digits.values()))) > 1
+    if not is_feature and (spelling_matters or any("e" in t.lower() for t in plain.values())):
+        return cells, formats
+
+    values = np.full(len(saved), np.nan)
+    if column.numeric and not (column.declared.labels or source.is_distance_matrix):
+        values[saved.index.get_indexer(source.rows)] = source.frame[column.name].to_numpy()
+    read, whole = values.tolist(), "#,##0" if column.thousands else "0"
+    for row, text in plain.items():
+        # Totals, and codes that were read as missing, are not in the frame.
+        cells[row] = to_number(text, column.decimal) if math.isnan(read[row]) else read[row]
+        if column.thousands or digits[row].endswith("0"):
+            formats[row] = f"{whole}.{'0' * len(digits[row])}".rstrip(".")
+    return cells, formats
 
 
 def _write(

@@ -26,6 +26,7 @@ class Widgets:
     """What each of a tab's widgets shows, by its key."""
 
     showing: dict[str, Showing] = field(default_factory=dict)
+    options: dict[str, Mapping[Any, str]] = field(default_factory=dict)
 
 
 def keyed(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
@@ -67,6 +68,12 @@ def pick(
         if option in options:
             on_change(option)
 
+    widgets, title = current_tab().kept(Widgets), options.get(value)
+    earlier = widgets.options.get(key, options)
+    if key in widgets.showing and earlier.get(value, title) != title:
+        # The browser would keep the old label, as when another table's features take these places.
+        widgets.showing[key] = Showing(value, widgets.showing[key].generation + 1)
+    widgets.options[key] = options
     index = None if value is None else list(options).index(value)
     shared = keyed(key, value, choose)
     st.selectbox(label, list(options), index, options.__getitem__, **shared, **more)

@@ -20,7 +20,9 @@ def close_popover(lab):
 
 
 def test_kinds_are_shown_and_changed_and_rows_left_out(lab):
-    lab.open("/data").upload("shop.csv", every_kind().to_csv(index=False).encode())
+    lab.open("/data").upload("two.csv", b"height,weight\n1.6,55\n1.9,90\n1.7,70\n")
+    assert lab.chosen("across") == "height"
+    lab.upload("shop.csv", every_kind().to_csv(index=False).encode())
     assert "120 rows, 18 features" in summary(lab)
     assert "1 wild cell: 4500" in lab.part("columns").inner_text()
     assert "99 in “stars”" in lab.part("preparation-notes").inner_text()
