@@ -14,7 +14,7 @@ from clustering_ui.features.data.row_table import show_rows, visible_frame
 from clustering_ui.session.inbox import Draft
 from clustering_ui.session.tab import current_tab
 from clustering_ui.text import for_markdown
-from clustering_ui.widgets.data_picker import data_picker
+from clustering_ui.widgets.data_picker import FIND_PAGE, data_picker
 from clustering_ui.widgets.uploader import inbox, paste_box, uploader
 
 PREVIEW_HEIGHT, BUILT_IN_HEIGHT = 150, 412
@@ -72,6 +72,9 @@ with grid.cell():
     if own and own.problem:
         st.caption("Until this file can be used, the other pages keep their data and settings.")
     else:
+        if data:
+            with st.container(key="next-step"):
+                st.page_link(FIND_PAGE, label="Next: find the clusters", icon=":material/search:")
         preparation(data)
         if data:
             picture_panel()

@@ -38,6 +38,7 @@ MENU = {
     ],
     "Analyse": [
         Page("data", "Your data"),
+        Page("find", "Find the clusters"),
         Page("results", "Profiles and export", follows_last_method=True),
     ],
 }

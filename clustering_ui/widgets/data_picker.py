@@ -16,6 +16,7 @@ from clustering_ui.widgets.controls import control
 from clustering_ui.widgets.drawing_board import board, draw_button
 from clustering_ui.widgets.uploader import DATA_PAGE, doubt_about, receive, refusal, uploader
 
+FIND_PAGE = "pages/find.py"
 SEEDS = Span(0, 200)
 LONGEST_TITLE = 40
 SCALED = {
@@ -27,7 +28,12 @@ SCALED = {
 
 
 def data_picker(
-    *, classes: bool = True, distance: bool = True, on_data_page: bool = False, raw: bool = False
+    *,
+    classes: bool = True,
+    distance: bool = True,
+    on_data_page: bool = False,
+    on_find_page: bool = False,
+    raw: bool = False,
 ) -> Data:
     """Show the bar and return the current data.
 
@@ -46,12 +52,12 @@ def data_picker(
         board()
         refusal(with_link=not on_data_page)
         with st.container(horizontal=True, vertical_alignment="center", key="data-summary"):
-            st.caption(
-                for_markdown(describe(settings, on_data_page=on_data_page, raw=raw)),
-                width="content",
-            )
+            said = describe(settings, on_data_page=on_data_page, own_axes=on_find_page, raw=raw)
+            st.caption(for_markdown(said), width="content")
             if settings.own_table and not on_data_page:
                 st.page_link(DATA_PAGE, label="Check how it was read")
+            if settings.own_table and not (on_data_page or on_find_page):
+                st.page_link(FIND_PAGE, label="Find the clusters")
     return settings.data
 
 
@@ -85,7 +91,9 @@ def about(settings: Settings) -> str:
     return "" if entry is None or secret else entry.about
 
 
-def describe(settings: Settings, *, on_data_page: bool = False, raw: bool = False) -> str:
+def describe(
+    settings: Settings, *, on_data_page: bool = False, own_axes: bool = False, raw: bool = False
+) -> str:
     """The data in a line. The data page has the full account, so there it says less."""
     data, entry = settings.data, CATALOGUE.get(settings["data"])
     prepared = data.prepared
@@ -97,7 +105,7 @@ def describe(settings: Settings, *, on_data_page: bool = False, raw: bool = Fals
         facts = [count(data.n_rows, "row"), count(len(prepared.features), "feature")]
         if prepared.scaling in SCALED:
             facts.append(SCALED[prepared.scaling])
-        if data.view.kind == "pca" and not on_data_page:
+        if data.view.kind == "pca" and not (on_data_page or own_axes):
             facts.append("drawn on PCA axes")
         parts.append(f"{', '.join(facts)}.")
     else:

@@ -93,14 +93,10 @@ def telling_columns(values: Floats, jitter: Floats) -> Mask:
 
 
 def _tied_to_another(values: Floats) -> Mask:
-    """A chi-squared test of every pair of columns, each cut into bins of about equal size."""
+    """A chi-squared test of every pair of columns."""
     n, d = values.shape
     n_bins = int(np.clip(np.sqrt(n / ROWS_PER_CELL), 2, MOST_BINS))
-    edges = np.quantile(values, np.arange(1, n_bins) / n_bins, axis=0)
-    # Counting from both sides gives a value that fills several bins one of its own.
-    bins = ((values > edges[:, None]).sum(axis=0) + (values >= edges[:, None]).sum(axis=0) + 1) // 2
-    bins[values == values.min(axis=0)] = 0
-    bins[values == values.max(axis=0)] = n_bins - 1
+    bins = _bins(values, n_bins)
     member = (bins[:, :, None] == np.arange(n_bins)).reshape(n, -1).astype(np.float32)
     observed = member.T @ member
     sizes = np.diag(observed)
@@ -113,3 +109,26 @@ def _tied_to_another(values: Floats) -> Mask:
     sources = column_sources(values)
     tied: Mask = ((chance < FALSE_TIE / d) & (sources != sources[:, None])).any(axis=1)
     return tied
+
+
+def ties_to_clusters(values: Floats, labels: Integers) -> Floats:
+    """Cramér's V of each column with the clusters. Unlike a mean, it notices a ring in a ring."""
+    n, k = len(values), int(labels.max()) + 1
+    n_bins = int(np.clip(np.sqrt(n / 2), 2, max(MOST_BINS, min(k, 20))))
+    bins, member = _bins(values, n_bins), np.eye(k)[labels]
+    observed = np.array([member.T @ (bins == each) for each in range(n_bins)])
+    in_bin = observed.sum(axis=1, keepdims=True)
+    expected = in_bin * member.mean(axis=0)[:, None]
+    statistic = ((observed - expected) ** 2 / np.maximum(expected, 1e-9)).sum(axis=(0, 1))
+    freedom = np.minimum(np.count_nonzero(in_bin, axis=(0, 1)), k) - 1
+    return np.asarray(np.sqrt(statistic / (n * np.maximum(freedom, 1))))
+
+
+def _bins(values: Floats, n_bins: int) -> Integers:
+    """Each column cut into bins of about equal size."""
+    edges = np.quantile(values, np.arange(1, n_bins) / n_bins, axis=0)[:, None]
+    # Counting from both sides gives a value that fills several bins one of its own.
+    bins: Integers = ((values > edges).sum(axis=0) + (values >= edges).sum(axis=0) + 1) // 2
+    bins[values == values.min(axis=0)] = 0
+    bins[values == values.max(axis=0)] = n_bins - 1
+    return bins

@@ -11,8 +11,6 @@ from clustering.evaluation.partitions import cluster_means, within_squares
 from clustering.methods.center_search import CenterSearch
 
 N_STARTS = 10
-# Any few rows fall cleanly in two, so smaller clusters are halved last.
-FEWEST_HALVED = 10
 N_ALTERNATIVES, MOST_FINER = 3, 3
 
 
@@ -44,7 +42,8 @@ def other_counts(search: Search, k: int) -> list[int]:
 
 def _labels_for(search: Search, k: int) -> Integers:
     grouping, grade = search.answer
-    if grade == "none":
+    is_blurred = grade == "overlapping" and not grouping.curved
+    if grade == "none" or (is_blurred and k > grouping.n_clusters):
         return search.segments.cut(k, N_STARTS)
     if k < grouping.n_clusters:
         return _joined(search, grouping, k)
@@ -72,8 +71,8 @@ def _split(search: Search, labels: Integers, k: int) -> Integers:
         run = CenterSearch(own, np.ones(len(own))).best_of_starts(2, N_STARTS, random)
         whole = within_squares(own, np.zeros(len(own), np.int64))
         gain = (1 - run.cost / whole) if run.labels.any() else 0.0
-        weight = 1.0 if len(rows) >= FEWEST_HALVED else 1e-3 * len(rows)
-        return weight * gain, rows[run.labels == 0], rows[run.labels == 1]
+        # Any few rows fall cleanly in two, so size counts a little too.
+        return gain * np.log(len(rows)), rows[run.labels == 0], rows[run.labels == 1]
 
     labels, options = labels.copy(), [halves(rows) for rows in members(labels)]
     while len(options) < k:

@@ -58,13 +58,22 @@ class Graph:
         seen = self._seen_from(first, second), self._seen_from(second, first)
         return min(sureness for sureness, _ in seen), max(floor for _, floor in seen)
 
+    def crossings(self, own: Integers, other: Integers) -> Floats:
+        """The links across the border with `other`, then across a line behind each `own` row."""
+        return self._measure(own, other)[0]
+
+    def _measure(self, own: Integers, other: Integers) -> tuple[Floats, float]:
+        """The crossings, and the width of the gap in links."""
+        squares = assign(self.points[own], self.points[other])[1]
+        inwards = own[np.argsort(squares, kind="stable")]
+        reach = STRETCH * np.sort(self.lengths[own, -1])[len(own) // 2]
+        links = count_links(self.neighbours, self.lengths, reach, inwards, other)
+        return links, float(np.sqrt(squares.min()) / (reach or np.inf))
+
     def _seen_from(self, own: Integers, other: Integers) -> tuple[float, float]:
-        n, squares = len(own), assign(self.points[own], self.points[other])[1]
-        inwards = np.argsort(squares, kind="stable")
-        reach = STRETCH * np.sort(self.lengths[own, -1])[n // 2]
-        links = count_links(self.neighbours, self.lengths, reach, own[inwards], other)
+        n, (links, gap) = len(own), self._measure(own, other)
         inside = max(links[1 + int(a * n) : 2 + int(b * n)].mean() for a, b in DEPTHS)
-        width = np.clip(np.sqrt(squares[inwards[0]]) / (CHANCE_GAP * reach or np.inf), 1, WIDEST)
+        width = min(max(gap / CHANCE_GAP, 1.0), WIDEST)
         sure = surprise(inside / LINKS_PER_ROW, 1.0, links[0] / LINKS_PER_ROW, CHANCE_FLOOR * width)
         return sure, float((links[0] + 1) / (inside + 1))
 

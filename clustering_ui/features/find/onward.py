@@ -1,0 +1,45 @@
+"""From an answer to the other pages: the ordinary method that gives it, and links that carry it."""
+
+from typing import Any
+
+import streamlit as st
+
+from clustering.evaluation.finding.ordinary import Ordinary
+from clustering.run import Run
+from clustering_ui.methods.registry import VIEWS
+from clustering_ui.session.tab import current_tab
+from clustering_ui.settings.links import write_query
+from clustering_ui.settings.table import parameter
+from clustering_ui.text import for_markdown
+
+NO_METHOD = "No ordinary method that was tried gives these with its usual settings."
+
+
+def about(ordinary: Ordinary | None) -> str:
+    if ordinary is None:
+        return NO_METHOD
+    run, share = ordinary
+    shown = [slug for slug in VIEWS[run.method].main if slug in run.settings]
+    settings = ", ".join(f"{slug} = {parameter(slug).format(run[slug])}" for slug in shown)
+    same = "gives the same clusters" if share == 1 else f"places {int(100 * share)}% of rows alike"
+    return for_markdown(f"{run.declared.name} with {settings} {same}.")
+
+
+def links(asked: int, n_clusters: int, ordinary: Ordinary | None, *, icons: bool = True) -> None:
+    """Profiles shows the answer itself. Compare sets it beside the ordinary method, or k-means."""
+    settings = current_tab().settings
+    run = ordinary.run if ordinary else Run.of("kmeans", {"k": n_clusters})
+    own = {slug: value for slug, value in run.settings.items() if slug != "metric"}
+    # The ordinary methods were tried under Euclidean distance.
+    space = {"space": "euclidean"} if "euclidean" in settings.options("space") else {}
+    runs = {"compare_view": "runs", "a_method": "auto", "a_n_groups": asked, "b_method": run.method}
+    counts = dict.fromkeys(("k", "n_clusters", "n_components"), min(n_clusters, 30))
+    pages: list[tuple[str, str, str, dict[str, Any]]] = [
+        ("results", "Profiles", "badge", {"method": "auto", "n_groups": asked}),
+        ("compare", "Compare", "compare", space | runs | {f"b_{s}": v for s, v in own.items()}),
+        ("playground", "Playground", "tune", space | counts | own),
+    ]
+    for page, label, icon, chosen in pages:
+        query = write_query({**settings.chosen, **chosen})
+        symbol = f":material/{icon}:" if icons else None
+        st.page_link(f"pages/{page}.py", label=label, icon=symbol, query_params=query)
