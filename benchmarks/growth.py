@@ -38,6 +38,10 @@ def started(n):
 CALLS = [
     ("kmeans", 10_000, "n", points, lambda X: lab.kmeans(X, 8)),
     ("kmeans_steps", 10_000, "n", points, lambda X: lab.kmeans_steps(X, 8)),
+    ("kmedoids", 500, "n²", points, lambda X: lab.kmedoids(X, 8)),
+    ("distances", 500, "n²", points, lambda X: lab.distances(X, "gower")),
+    ("fit", 10_000, "n", points, lambda X: lab.fit(X, "kmeans", k=8)),
+    ("find_clusters", 2000, "n", points, lab.find_clusters),
     ("dbscan", 10_000, "n log n", points, lambda X: lab.dbscan(X, 0.3, 10)),
     ("k_distances", 10_000, "n log n", points, lambda X: lab.k_distances(X, 10)),
     ("sweep_eps", 10_000, "n √n", points, lambda X: lab.sweep_eps(X, 10)),

@@ -57,7 +57,9 @@ class Run:
         """About how many seconds one core needs for the fit, within a factor of a few."""
         space, method = data.space(self.metric), self.declared
         fitted = space.take(slice(method.row_limit(space, self.settings)))
-        return method.cost(fitted, self.settings)
+        # Each row outside the sample is measured to every row in it.
+        joining = 3e-10 * (len(space) - len(fitted)) * len(fitted) * (space.n_features + 6)
+        return method.cost(fitted, self.settings) + joining
 
 
 def settle(data: "Data", method: str, chosen: Settings) -> Run:

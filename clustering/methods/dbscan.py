@@ -94,7 +94,7 @@ def neighbours_of(space: Space, row: int, eps: float) -> Integers:
 
 def all_pairs_cost(space: Space) -> float:
     """Seconds to measure every pair of rows once."""
-    per_feature = 1e-10 if space.metric.chords else 1e-9
+    per_feature = 1e-10 if space.metric.chords else 2e-9
     return per_feature * len(space) ** 2 * space.n_features
 
 

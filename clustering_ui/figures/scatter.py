@@ -19,7 +19,8 @@ MOST_POINTS = 5000
 MOST_SVG_POINTS = 350
 MOST_NAMED_POINTS = 30
 MOST_KEY_ENTRIES = 12
-# Noise is never pale, which leaves this look free.
+# A point's look is 2 × (its cluster + 1), plus 1 if it is pale. So 1 would be pale noise, which
+# never occurs, and it stands for points that wait to be clustered.
 WAITING = 1
 
 

@@ -117,6 +117,12 @@ def test_a_sweep_splits_by_its_metric(method, metric):
     assert clustering.cluster_stability(sweep, n_resamples=2)[2].jaccard.min() == 1
 
 
+@pytest.mark.parametrize("metric", ["gower", "jaccard", "haversine"])
+def test_choose_k_takes_a_table_and_its_metric(metric):
+    choice = clustering.choose_k(grouped_table(metric)[0], 5, method="kmedoids", metric=metric)
+    assert (choice.best_k, choice.curves["silhouette"].pick) == (3, 3)
+
+
 def test_a_sweep_says_when_its_method_needs_coordinates():
     table, truth, *_ = grouped_table("gower")
     sweep = clustering.sweep_k(table, 3, metric="gower")
