@@ -1,29 +1,17 @@
-"""The eps that keeps the most rows apart in clusters that change least when eps does.
-
-The constants were chosen on the built-in sets, on simulated groups of unequal size,
-and on half of a benchmark suite.
-"""
+"""The eps whose clusters are the most stable, in HDBSCAN's sense: large, dense and lasting."""
 
 import numpy as np
 
-from clustering.arrays import Floats, Integers
+from clustering.arrays import Floats
 from clustering.distance.neighbours import k_distances
 from clustering.distance.space import Space
 from clustering.methods.eps_sweep import EpsSweep, sweep_eps
 from clustering.sampling import sample_rows
 
 CANDIDATES = 300
-# In judging how steady one eps is, another counts half if their logarithms are this far apart.
-NEAR = 0.05
-# The contenders are at least this steady, as a share of the steadiest.
-CONTENDING = 0.55
-# Clusterings that join as many pairs, to within this share, differ only in specks and noise.
-SAME_CLUSTERS = 0.25
-# Below this steadiness times the share of rows that they hold, clusters are chance clumps.
+# Clusters are chance clumps if their average row lasts through less change of density than this.
 # The suggestion is then one cluster, less some outliers.
-LEAST_STEADY, OUTLIER_SHARE = 0.2, 0.05
-# Less noise than this share is as good as none.
-LITTLE_NOISE = 0.005
+LEAST_LASTING, OUTLIER_SHARE = 0.35, 0.05
 # Opening a table waits for the sweep, so a large one is swept on a sample.
 SWEPT_CELLS, SWEPT_ROWS_BY_ALL_PAIRS, MEASURED_ROWS = 15_000, 1000, 500
 
@@ -33,36 +21,52 @@ def suggest_eps(space: Space, min_samples: int) -> float:
     min_samples = min(min_samples, len(space))
     sample = _affordable_sample(space, min_samples)
     sweep = sweep_eps(sample, min_samples)
-    eps = _steadiest(sweep)
+    eps = _most_stable(sweep, min_samples, space.n_features)
     if len(sample) < len(space):
         eps *= _shrinkage(space, sweep, eps, min_samples)
     return float(f"{eps:.3g}")
 
 
-def _steadiest(sweep: EpsSweep) -> float:
-    eps = sweep.span(CANDIDATES)
-    counts, noise = sweep.n_clusters(eps), sweep.noise_share(eps)
-    one_cluster = float(eps[np.argmax((counts == 1) & (noise <= OUTLIER_SHARE))])
-    if counts.max() < 2:
-        return one_cluster
-    together, apart = sweep.pair_shares(eps)
-    steadiness = _steadiness(eps, counts)
-    best = np.argmax(apart * steadiness * (steadiness >= CONTENDING * steadiness.max()))
-    if (1 - noise[best]) * steadiness[best] < LEAST_STEADY:
-        return one_cluster
-    # Pairs hardly notice a small cluster, so the count that lasts longest decides among the alike.
-    alike = np.isclose(together, together[best], rtol=SAME_CLUSTERS, atol=0)
-    votes = np.bincount(counts, alike * apart / (noise + LITTLE_NOISE))
-    stretch = eps[alike & (counts == votes.argmax())]
-    return float(stretch[len(stretch) // 2])
+def _most_stable(sweep: EpsSweep, min_samples: int, n_features: int) -> float:
+    eps, n_rows = sweep.span(CANDIDATES), len(sweep.turns_core)
+    # Equal rows are a cluster at any eps, however small.
+    eps = np.append(eps[0] / 2, eps)
+    sizes = _cluster_sizes(sweep.merges(), eps, smallest=max(min_samples, n_rows**0.5))
+    # A cluster's stability sums its rows over the values of 1 / eps at which it exists.
+    stability = sizes[:, :-1] @ -np.diff(1 / eps)
+    # At each eps a cluster counts as far as it has its rows yet.
+    grown = sizes / np.maximum(1, sizes.max(axis=1, keepdims=True))
+    scores = np.where(np.count_nonzero(sizes, axis=0) > 1, stability @ grown, 0)
+    best = np.flatnonzero(scores == scores.max())
+    middle = best[len(best) // 2]
+    # The volume of a neighbourhood grows n_features times as fast as its radius.
+    if n_features * scores[middle] * eps[middle] / n_rows >= LEAST_LASTING:
+        return float(eps[middle])
+    single = (sweep.n_clusters(eps) == 1) & (sweep.noise_share(eps) <= OUTLIER_SHARE)
+    return float(eps[np.argmax(single)])
 
 
-def _steadiness(eps: Floats, counts: Integers) -> Floats:
-    """From 0 to 1: how far the values near each eps give as many clusters, and more than one."""
-    nearness = 1 / (1 + np.abs(np.log(eps[:, None] / eps)) / NEAR)
-    agreement = np.exp(-np.abs(counts[:, None] - counts)) * np.outer(counts > 1, counts > 1)
-    steadiness: Floats = (nearness * agreement).sum(axis=1) / nearness.sum(axis=1).max()
-    return steadiness
+def _cluster_sizes(merges: Floats, eps: Floats, smallest: float) -> Floats:
+    """A line for each cluster, with its rows at each eps, or 0 where it does not exist.
+
+    A cluster begins when it has `smallest` rows, and ends when it meets another. The two then go
+    on as a new one.
+    """
+    sizes: list[Floats] = []
+    cluster_of: dict[int, int] = {}
+    starts = np.searchsorted(eps, merges[:, 2])
+    for merge in np.flatnonzero(merges[:, 3] >= smallest).tolist():
+        parts = [cluster_of[node] for node in merges[merge, :2].tolist() if node in cluster_of]
+        if len(parts) == 1:
+            cluster = parts[0]
+        else:
+            for part in parts:
+                sizes[part][starts[merge] :] = 0
+            cluster = len(sizes)
+            sizes.append(np.zeros(len(eps)))
+        sizes[cluster][starts[merge] :] = merges[merge, 3]
+        cluster_of[len(merges) + 1 + merge] = cluster
+    return np.reshape(sizes, (-1, len(eps)))
 
 
 def _affordable_sample(space: Space, min_samples: int) -> Space:

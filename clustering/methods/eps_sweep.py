@@ -40,13 +40,9 @@ class EpsSweep:
         events = events[events > 0] if events.any() else np.ones(1)
         return np.geomspace(0.8 * events.min(), 1.2 * events.max(), n_values)
 
-    def pair_shares(self, eps: Floats) -> tuple[Floats, Floats]:
-        """The shares of all pairs of rows that are in one cluster, and in two different ones."""
-        n, merges = len(self.turns_core), as_merges(_needed_links(self.links))
-        sizes = np.append(np.ones(n), merges[:, 3])[merges[:, :2].astype(np.int64)]
-        together = np.append(0, sizes.prod(axis=1).cumsum())[_passed(merges[:, 2], eps)]
-        clustered, n_pairs = _passed(self.leaves_noise, eps), n * (n - 1) / 2
-        return together / n_pairs, (clustered * (clustered - 1) / 2 - together) / n_pairs
+    def merges(self) -> Floats:
+        """How the rows join as eps grows, border points included, as a SciPy linkage matrix."""
+        return as_merges(_needed_links(self.links))
 
 
 def _needed_links(links: Floats) -> Floats:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import fcluster
 from sklearn.metrics import adjusted_rand_score
 
 import clustering
@@ -61,12 +62,11 @@ def test_few_or_equal_rows(X, n_clusters):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_pair_shares_are_those_of_dbscan(seed):
+def test_the_sweeps_merges_give_the_clusters_of_dbscan(seed):
     X = np.random.default_rng(seed).normal(size=(80, 2))
     # With two samples there are no border points, which could go to either of two clusters.
-    sweep, pairs = clustering.sweep_eps(X, 2), np.triu_indices(80, 1)
+    sweep = clustering.sweep_eps(X, 2)
     for eps in sweep.span(12):
-        first, second = (clustering.dbscan(X, eps, 2).labels[side] for side in pairs)
-        clustered = (first >= 0) & (second >= 0)
-        expected = np.mean(clustered & (first == second)), np.mean(clustered & (first != second))
-        assert sweep.pair_shares(np.array(eps)) == pytest.approx(expected)
+        labels = clustering.dbscan(X, eps, 2).labels
+        alone = np.where(labels < 0, -1 - np.arange(80), labels)
+        assert adjusted_rand_score(alone, fcluster(sweep.merges(), eps, "distance")) == 1
