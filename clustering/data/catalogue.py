@@ -189,7 +189,7 @@ CATALOGUE = {
         "Customers",
         "Three groups of shoppers, with amounts, categories, a rating in words and some gaps.",
         partial(_file_with_kinds, "customers", {"customer": "name", "segment": "class"}),
-        {"k": 3},
+        {"k": 3, "eps": 1.3, "min_samples": 15},
         "Simulated for Clustering Lab. The people are not real.",
         "auto",
     ),
