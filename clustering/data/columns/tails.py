@@ -15,6 +15,8 @@ FEWEST_VALUES = 20
 # Surveys and loggers write numbers such as 77, 98, 999, -9 and -200 where there is no value.
 _CODE = re.compile(r"[89]|-?(?:6{2,4}|7{2,5}|8{2,5}|9+[6-9](?:\.9+)?)|-[1-9]0*")
 MOST_CODES, FEWEST_REPEATS = 5, 3
+# Only one unmistakable code may fill more of a column than this. 8 and 9 may be a group's values.
+CODED_SHARE = 0.2
 # At most this share of a column can be wild, or else MOST_WILD_CELLS.
 WILD_SHARE, MOST_WILD_CELLS = 0.02, 3
 # This many far cells that lie close together are a small cluster.
@@ -43,7 +45,8 @@ def missing_codes(values: Floats, known: Collection[float] = ()) -> tuple[float,
     n_negative = int(np.searchsorted(distinct, 0))
     if 0 < n_negative <= min(most_low, len(distinct) - 2) and counts[:n_negative].sum() > 1:
         gap = distinct[n_negative] - distinct[n_negative - 1]
-        low = n_negative if gap > 1 and distinct[0] != -distinct[-1] else low
+        few = _could_be_codes(distinct[:n_negative], counts[:n_negative].sum(), len(values))
+        low = n_negative if few and gap > 1 and distinct[0] != -distinct[-1] else low
     return (*distinct[:low].tolist(), *distinct[len(distinct) - high :].tolist())
 
 
@@ -56,6 +59,12 @@ def _run_of_codes(distinct: Floats) -> int:
     return next((place for place, value in enumerate(ends) if not _is_code(value)), len(ends))
 
 
+def _could_be_codes(codes: Floats, n_cells: int, n_values: int) -> bool:
+    if len(codes) == 1 and abs(codes[0]) > 9:
+        return True
+    return n_values >= FEWEST_VALUES and n_cells <= CODED_SHARE * n_values
+
+
 def _codes_apart(distinct: Floats, counts: Integers, most: int, possible: bool) -> int:
     """How many of the `most` highest values are cut off from those below."""
     for n_codes in range(min(most, len(distinct) - 2) if possible else 0, 0, -1):
@@ -64,6 +73,8 @@ def _codes_apart(distinct: Floats, counts: Integers, most: int, possible: bool) 
         n_cells, n_last = counts[-n_codes:].sum(), counts[-n_codes - 1]
         follows_scale = (steps == 1).all() or (len(rest) > 3 and np.isin(steps, (1, 2)).all())
         if counts.sum() - n_cells < 3 or (0 < code < 10 and not follows_scale):
+            continue
+        if not _could_be_codes(distinct[-n_codes:], n_cells, counts.sum()):
             continue
         # A real tail thins out. Codes pile up, or follow a scale that ends abruptly.
         abrupt = counts[-n_codes:].max() > 2 * n_last or n_last > counts.sum() / 20

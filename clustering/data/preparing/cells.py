@@ -87,7 +87,7 @@ def fit_shaping(numbers: Floats, kinds: list[ColumnKind], scaling: str) -> tuple
             limits[column] = list(kind.limits)
             values = values.clip(*kind.limits)
         if unwrapped:
-            west_edges[column] = _empty_meridian(values)
+            west_edges[column] = empty_meridian(values)
         elif transform == "log":
             shift = _shift_to_one(values[0]) if scaling == "log" else tails.log_shift(values)
             logs[column] = [shift, float(values[0])]
@@ -123,7 +123,7 @@ def _shift_to_one(lowest: float) -> float:
     return 0.0 if lowest > 0 else float(max(1.0, np.spacing(-lowest)) - lowest)
 
 
-def _empty_meridian(longitudes: Floats) -> float:
+def empty_meridian(longitudes: Floats) -> float:
     """The middle of the widest stretch with no place in it, west of the places."""
     round_the_globe = np.append(longitudes[-1] - 360, longitudes)
     widest = int(np.diff(round_the_globe).argmax())

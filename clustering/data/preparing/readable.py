@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from clustering.arrays import Integers
 from clustering.data.columns.kinds import UNORDERED, ColumnKind
 from clustering.data.dataset import Dataset
-from clustering.data.preparing.cells import fit_categories, fit_reading, fit_shaping
+from clustering.data.preparing.cells import empty_meridian, fit_categories, fit_reading, fit_shaping
 from clustering.data.preparing.preparation import read_numbers, run
 
 ARCS = 6
@@ -70,3 +71,16 @@ def _arcs(angles: pd.Series, period: float) -> pd.Series:
     width = period / ARCS
     starts = np.floor(angles % period / width) * width
     return starts.map(lambda start: f"{start:g} to {start + width:g}", "ignore").astype("str")
+
+
+def whole_by_cluster(longitudes: pd.Series, labels: Integers) -> pd.Series:
+    """Longitudes moved by full turns, so that each cluster is in one piece and has a true mean."""
+
+    def whole(cells: pd.Series) -> pd.Series:
+        if not cells.count():
+            return cells
+        west = empty_meridian(np.sort(cells.dropna().to_numpy()))
+        turns = np.floor((cells - west) / 360)
+        return cells - 360 * (turns - turns.mode().iloc[0])
+
+    return longitudes.groupby(labels).transform(whole)

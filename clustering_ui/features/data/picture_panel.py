@@ -38,7 +38,9 @@ def picture_panel() -> None:
     data, picked = tab.settings.data, tab.kept(PickedRows)
     with st.container(horizontal=True, vertical_alignment="center", key="view-controls"):
         kind = control("projection", width=270)
-        pair = _feature_pair(data) if kind == "pair" else (0, 1)
+        # A map always has longitude across.
+        only_map = data.view.kind == "map" and len(data.prepared.features) == 2
+        pair = _feature_pair(data) if kind == "pair" and not only_map else (0, 1)
     view = views.View(kind, pair)
 
     def lasso(gesture: Gesture) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clustering.arrays import NOISE, Floats, Integers
-from clustering.data.preparing.readable import readable_columns
+from clustering.data.preparing.readable import readable_columns, whole_by_cluster
 from clustering.evaluation.profiles import (
     Profiles,
     as_measures,
@@ -80,13 +80,17 @@ def title_of(cluster: int, names: Names) -> str:
     return f"{cluster + 1} · {names[cluster]}" if names.get(cluster) else name_of(cluster, names)
 
 
-def _original_features(data: Data) -> tuple[pd.DataFrame, dict[str, str]]:
+def _original_features(data: Data, labels: Integers) -> tuple[pd.DataFrame, dict[str, str]]:
     """The clustered rows and columns in their own units, and the column behind each title."""
     prepared, used = data.prepared, set(data.prepared.preparation.columns)
     names = [name for name in data.dataset.features if name in used]
     if prepared.distances is None:
         table, columns = readable_columns(data.dataset, names)
-        return table.iloc[prepared.rows], columns
+        table = table.iloc[prepared.rows]
+        kinds = dict(zip(prepared.cells.names, prepared.cells.kinds, strict=True))
+        for title in [title for title in table if kinds[columns[title]] == "longitude"]:
+            table[title] = whole_by_cluster(table[title], labels)
+        return table, columns
     return data.dataset.frame[names].iloc[prepared.rows].add_prefix("distance to "), {}
 
 
@@ -105,7 +109,7 @@ def _telling_columns(profiles: Profiles, columns: Mapping[str, str]) -> list[str
 @cached
 def analysis_of(data: Data, run: Run, with_truth: bool) -> Analysis:
     model, score = model_of(data, run), silhouette_of(data, run)
-    labels, (table, columns) = model.labels, _original_features(data)
+    labels, (table, columns) = model.labels, _original_features(data, model.labels)
     profiles = profile_clusters(table, labels)
     largest = np.argsort(-profiles.sizes, kind="stable")[:MOST_CLUSTERS]
     shown = sorted(profiles.clusters[largest].tolist())

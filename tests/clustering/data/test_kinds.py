@@ -101,6 +101,11 @@ def test_questions_on_one_scale_score_alike_though_some_answers_were_never_given
         (np.linspace(-8, 30, 200), [-9], ()),
         (np.repeat(np.arange(7), [90, 50, 30, 15, 8, 4, 2]), [8], ()),
         (np.tile([1, 3], 50), [9] * 20, ()),
+        ([0, 0, 1], [9, 9, 8], ()),
+        ([0, 0, 1, 2, 1], [9], ()),
+        (np.arange(100) % 3, [8, 9] * 30, ()),
+        (np.arange(100) % 10, [97, 98, 99] * 20, ()),
+        (np.arange(100) % 4, [-9, -8, -7] * 20, ()),
     ],
 )
 def test_codes_stand_apart_and_real_values_do_not(ordinary, added, codes):

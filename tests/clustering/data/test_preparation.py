@@ -14,7 +14,7 @@ from clustering import InputError, load_dataset, prepare, profile_clusters, read
 from clustering.data.dataset import as_dataset
 from clustering.data.prepare import MISSING, SCALINGS
 from clustering.data.preparing.preparation import Preparation
-from clustering.data.preparing.readable import readable_columns
+from clustering.data.preparing.readable import readable_columns, whole_by_cluster
 from tests.messy_tables import every_kind, gaps, places
 
 CHOICES = {
@@ -207,3 +207,10 @@ def test_rows_that_skipped_most_questions_get_ordinary_answers(seed):
     X[:200, 1:] = np.nan
     liking = prepare(X).unscaled[:, 1:].mean(axis=1)
     assert np.abs(liking[:200] - liking[200:].mean()).mean() < liking[200:].std() / 2
+
+
+def test_a_cluster_across_the_date_line_has_its_mean_there():
+    longitudes = pd.Series([178.0, 179, -177, -10, 10, np.nan])
+    labels = np.array([0, 0, 0, 1, 1, 2])
+    means = whole_by_cluster(longitudes, labels).groupby(labels).mean()
+    np.testing.assert_allclose(means, [180, 0, np.nan])
