@@ -1,11 +1,13 @@
 """The original table with each row's cluster, and that table as CSV."""
 
+import codecs
 import io
 import re
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from clustering.arrays import Integers
 from clustering.data.tables import Table
@@ -19,6 +21,7 @@ from clustering_ui.methods.fits import model_of, silhouette_of
 _FORMULA = r"\s*[=+\-@][\s-]*[^\s-]"
 # These start like one, but call no function and name no cell: +49 30 123456, @ann.
 _HARMLESS = r"\s*(?:\+(?:[ \xa0()./-]*\d){7,}(?: ?(?:x|ext\.?) ?\d+)?|@\w[\w.]*)\s*"
+BATCH_CELLS = 1_000_000
 _REASONS = {"total": "totals row", "hidden": "hidden row"}
 
 
@@ -83,17 +86,32 @@ def csv_bytes(table: pd.DataFrame, source: Table | None) -> bytes:
         options = source.options
         decimal = options.decimal or decimal
         separator = ";" if options.separator == ";" or decimal == "," else separator
-    output = io.BytesIO()
-    # All the text is checked in one go, since a table may have thousands of columns.
-    numbers, text = table.select_dtypes("number"), table.select_dtypes(exclude="number")
-    cells = _disarmed(pd.Series(text.to_numpy(object).ravel(), dtype=object)).to_numpy(object)
-    text = pd.DataFrame(cells.reshape(text.shape), text.index, text.columns, dtype=object)
-    table = pd.concat([numbers, text], axis=1)[table.columns]
-    table.columns = _disarmed(table.columns.to_series())
+    names = _disarmed(table.columns.to_series()).tolist()
+    dialect = {"sep": separator, "decimal": decimal, "index": False, "lineterminator": "\r\n"}
     # Without the byte-order mark, Excel misreads every accent.
-    dialect = {"sep": separator, "decimal": decimal, "encoding": "utf-8-sig"}
-    table.to_csv(output, index=False, lineterminator="\r\n", **dialect)
+    output = io.BytesIO()
+    output.write(codecs.BOM_UTF8)
+    pd.DataFrame(columns=names).to_csv(output, **dialect)
+    is_text = np.array([kind.kind not in "iuf" for kind in table.dtypes])
+    numbers, order = table.loc[:, ~is_text], np.argsort(np.argsort(is_text, kind="stable"))
+    columns = [
+        _as_text(cells) for (_, cells), text in zip(table.items(), is_text, strict=True) if text
+    ]
+    # Whole rows at a time: a table may have 60,000 columns, or too many cells to hold as strings.
+    step = max(1, BATCH_CELLS // table.shape[1])
+    for at in range(0, len(table), step):
+        rows = numbers.iloc[at : at + step]
+        cells = pa.chunked_array([column[at : at + step] for column in columns], pa.string())
+        text = _disarmed(pd.Series(cells.combine_chunks(), dtype="str")).to_numpy(object)
+        words = pd.DataFrame(text.reshape(len(columns), len(rows)).T, rows.index, dtype=object)
+        batch = pd.concat([rows, words], axis=1).iloc[:, order]
+        batch.to_csv(output, header=False, chunksize=step, **dialect)
     return output.getvalue()
+
+
+def _as_text(cells: pd.Series) -> pa.Array:
+    text = pa.array(cells if cells.dtype == "str" else cells.astype("str")).cast(pa.string())
+    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
 
 
 def _as_shown(cell: object, number_format: str) -> object:

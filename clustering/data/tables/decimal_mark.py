@@ -32,7 +32,7 @@ def find_decimal(columns: list[Cells], options: ReadOptions) -> str:
             if options.thousands is not None:  # and it is neither a point nor a comma
                 return str(cells.digits[first].as_py()[-4])
             raise InputError(
-                f"In column “{cells.column.name}”, row {cells.rows[first] + 1}, "
+                f"In column “{cells.column.name}”, row {cells.rows[first % len(cells.rows)] + 1}, "
                 f"“{cells.text[first].as_py()}” is ambiguous: its mark could stand for thousands "
                 "or for decimals. Choose the decimal mark, point or comma."
             )

@@ -38,7 +38,7 @@ class Cells:
     text: pa.Array
     plain: pa.Array | None  # from `plain_numbers`
     stored: Mask  # saved as numbers, so their decimal mark is a point whatever the rest use
-    rows: Rows
+    rows: Rows  # of the grid. Several columns that are read as one go through them in turn
     codes: tuple[str, ...]
 
     @cached_property

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from .grid import Grid, Rows
@@ -26,8 +27,9 @@ class SavedCells:
         if self.grid.typed:
             cells = self.grid.typed().loc[self.rows, list(names)]
         else:
-            text = {i: self.grid.columns[i].take(self.rows).fill_null("") for i in names}
-            cells = pd.DataFrame({i: pd.Series(values, dtype="str") for i, values in text.items()})
+            rows, blank = pa.array(self.rows), pa.scalar("")
+            text = [self.grid.columns[i].take(rows).fill_null(blank) for i in names]
+            cells = pa.table(text, names=[str(i) for i in names]).to_pandas(use_threads=False)
         return cells.set_axis(list(names.values()), axis=1).set_axis(self.file_rows)
 
     def text(self, column: Column) -> pd.Series:

@@ -52,7 +52,7 @@ def _cells(grid: Grid, run: list[Column], rows: Rows) -> Cells:
     if grid.stored is not None:
         stored = grid.stored[[each.position for each in run]][:, rows].ravel()
     codes = grid.options.missing + column.declared.missing
-    return Cells(column, text, plain_numbers(text), stored, np.tile(rows, len(run)), codes)
+    return Cells(column, text, plain_numbers(text), stored, rows, codes)
 
 
 def _runs(grid: Grid, named: list[Column], rows: Rows) -> Iterator[tuple[list[Column], Cells]]:

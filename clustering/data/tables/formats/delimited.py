@@ -25,7 +25,8 @@ from .decoding import decode
 
 SAMPLE_CHARACTERS = 100_000
 SAMPLE_ROWS = 200
-BATCH_ROWS = 1_000
+BATCH_CELLS = 50_000
+MOST_ARROW_COLUMNS = 5_000  # Arrow's reader sets aside 10 kB for each
 PLAIN_NUMBER = r"-?(?:0|[1-9]\d*)(?:\.\d+)?"
 END = "\0"  # an extra last row: if it is not read as one, a quote was left open
 
@@ -141,11 +142,11 @@ def _split(text: str, encoded: bytes, sample: str, separator: str) -> list[pa.Ar
     if b'"' not in encoded:  # without quotes every line is a row
         check_shape(_count_lines(encoded), width, spare_rows=SPARE_ROWS)
     elif encoded.count(b'"') % 2 or f'{separator} "' in text:
-        return _split_uneven(text, separator)
-    if width and separator != WHITESPACE:
+        return _split_uneven(text, separator, width)
+    if 0 < width <= MOST_ARROW_COLUMNS and separator != WHITESPACE:
         with suppress(pa.ArrowInvalid):
             return _split_even(encoded, separator, width)
-    return _split_uneven(text, separator)
+    return _split_uneven(text, separator, width)
 
 
 def _count_lines(encoded: bytes) -> int:
@@ -157,7 +158,7 @@ def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
     names = [str(position) for position in range(width)]
     source = (
         pa.BufferReader(encoded),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**20, 500 * width)),
+        pyarrow.csv.ReadOptions(column_names=names),
         pyarrow.csv.ParseOptions(
             delimiter=separator, newlines_in_values=b'"' in encoded, ignore_empty_lines=False
         ),
@@ -175,15 +176,13 @@ def _split_even(encoded: bytes, separator: str, width: int) -> list[pa.Array]:
         table = pa.Table.from_batches(batches)
     else:
         table = pyarrow.csv.read_csv(*source)
-    if table.column(0).num_chunks == 1:
-        return [column.chunk(0) for column in table.columns]
     return in_threads(pa.ChunkedArray.combine_chunks, table.columns)
 
 
-def _split_uneven(text: str, separator: str) -> list[pa.Array]:
-    records = _records(text + "\n" * (not text.endswith(("\n", "\r"))) + END, separator)
-    batches, rows, width = [], 0, 0
-    while batch := list(islice(records, BATCH_ROWS)):
+def _split_uneven(text: str, separator: str, width: int) -> list[pa.Array]:
+    records = _records(text + (END if text.endswith(("\n", "\r")) else f"\n{END}"), separator)
+    batches, rows, step, width = [], 0, BATCH_CELLS // max(width, 50) + 1, 0
+    while batch := list(islice(records, step)):
         rows, width = rows + len(batch), max(width, *map(len, batch))
         check_shape(rows, width, spare_rows=SPARE_ROWS)
         batches.append(pa.array(batch, pa.list_(pa.string())))
