@@ -42,8 +42,7 @@ def other_counts(search: Search, k: int) -> list[int]:
 
 def _labels_for(search: Search, k: int) -> Integers:
     grouping, grade = search.answer
-    is_blurred = grade == "overlapping" and not grouping.curved
-    if grade == "none" or (is_blurred and k > grouping.n_clusters):
+    if grade == "none":
         return search.segments.cut(k, N_STARTS)
     if k < grouping.n_clusters:
         return _joined(search, grouping, k)
@@ -71,8 +70,12 @@ def _split(search: Search, labels: Integers, k: int) -> Integers:
         run = CenterSearch(own, np.ones(len(own))).best_of_starts(2, N_STARTS, random)
         whole = within_squares(own, np.zeros(len(own), np.int64))
         gain = (1 - run.cost / whole) if run.labels.any() else 0.0
-        # Any few rows fall cleanly in two, so size counts a little too.
-        return gain * np.log(len(rows)), rows[run.labels == 0], rows[run.labels == 1]
+        # Any few rows fall cleanly in two, so the smaller half's size counts too.
+        return (
+            gain * np.log1p(np.bincount(run.labels).min()),
+            rows[run.labels == 0],
+            rows[run.labels == 1],
+        )
 
     labels, options = labels.copy(), [halves(rows) for rows in members(labels)]
     while len(options) < k:

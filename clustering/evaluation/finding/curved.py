@@ -4,6 +4,7 @@ A border is compared with lines drawn parallel to it, inside each of its two clu
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -24,8 +25,12 @@ LINKS_PER_ROW = 3.0
 # Even an even cloud has some line that only this share of the usual links cross.
 CHANCE_FLOOR = 0.5
 SURE_OF_LINKS = 2.75
+# A long shape has more places at which to break by chance. This is the price of e times the rows.
+USUAL_ROWS, PRICE_OF_ROWS = 80, 0.2
 # A thin line has gaps of this many links by chance. Wider ones count for more, up to a point.
 CHANCE_GAP, WIDEST = 1.5, 3.0
+# Rows that spread in fewer dimensions than this can form bent shapes.
+THIN = 2.7
 MOST_PIECES = 200
 # A row's density is judged by its distance to this neighbour.
 CORE = 8
@@ -44,6 +49,13 @@ class Graph:
         lengths, neighbours = KDTree(points).query(points, range(2, N_NEIGHBOURS + 2))
         return cls(points, neighbours, lengths)
 
+    @cached_property
+    def is_thin(self) -> bool:
+        """Whether the rows lie along lines and surfaces, by Levina and Bickel's dimension."""
+        lengths = self.lengths[self.lengths[:, 0] > 0]
+        growth = np.log(lengths[:, -1:] / lengths[:, :-1])
+        return bool(growth.size > 0 and growth.mean() > 1 / THIN)
+
     def dense_pieces(self) -> Integers:
         """Small pieces that grow from the densest places outwards, as HDBSCAN's leaves do."""
         n, cores = len(self.points), self.lengths[:, CORE - 1]
@@ -56,7 +68,10 @@ class Graph:
     def valley(self, first: Integers, second: Integers) -> tuple[float, float]:
         """The sureness and floor of the valley between two groups, from its less sure side."""
         seen = self._seen_from(first, second), self._seen_from(second, first)
-        return min(sureness for sureness, _ in seen), max(floor for _, floor in seen)
+        price = PRICE_OF_ROWS * np.log(max(1.0, min(len(first), len(second)) / USUAL_ROWS))
+        return max(0.0, min(sureness for sureness, _ in seen) - price), max(
+            floor for _, floor in seen
+        )
 
     def crossings(self, own: Integers, other: Integers) -> Floats:
         """The links across the border with `other`, then across a line behind each `own` row."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from clustering.arrays import Integers
+from clustering.arrays import Floats, Integers
 from clustering.evaluation.matching import overlaps
 
 Grade = Literal["distinct", "overlapping", "none"]
@@ -45,16 +45,20 @@ class Grouping:
     @property
     def support(self) -> float:
         """The sum, over the clusters, of the sureness of each one's least sure border."""
-        return sum(border.sureness for border in self.weakest_borders)
+        return float(self._least_sureness.sum())
 
     @property
-    def weakest_borders(self) -> list[Border]:
-        """Each cluster's least sure border. One that two clusters share comes twice."""
-        weakest: dict[int, Border] = {}
-        for border in sorted(self.borders, key=lambda border: border.sureness):
-            weakest.setdefault(border.first, border)
-            weakest.setdefault(border.second, border)
-        return list(weakest.values())
+    def weight(self) -> float:
+        """The support, in which a few tiny knots of rows cannot outvote the large clusters."""
+        return float(self._least_sureness @ np.sqrt(np.bincount(self.labels)))
+
+    @property
+    def _least_sureness(self) -> Floats:
+        least = np.full(self.n_clusters, np.inf)
+        for border in self.borders:
+            for cluster in border.first, border.second:
+                least[cluster] = min(least[cluster], border.sureness)
+        return np.where(np.isfinite(least), least, 0.0)
 
     def by_size(self) -> "Grouping":
         """The same clusters, numbered from the largest."""

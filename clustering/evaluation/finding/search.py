@@ -20,7 +20,9 @@ CONFIRMED, DOUBTFUL, REFUTED = 0.35, 0.8, 0.9
 # Among many borders, this share may fail by chance.
 SLIPS = 0.1
 # k-means stands in for a grouping if it keeps this share of its support.
-NEARLY = 0.92
+NEARLY = 0.7
+# In a full cloud nearly all the links of a smaller group must leave it, so they prove nothing.
+FEWEST_LINKED = 2 * curved.N_NEIGHBOURS
 
 
 class Answer(NamedTuple):
@@ -75,13 +77,19 @@ class Search:
 
     def _by_valleys(self) -> Grouping | None:
         """Curved borders are the deeper ones. Straight ones may add to them, but not cross them."""
-        frame = self._curved_grouping()
+        frame, best = self._curved_grouping(), None
+        # Among thin shapes, a straight valley needs more proof once curved ones are known.
+        is_strict = frame is not None and self.graph is not None and self.graph.is_thin
         for each in self._straight_groupings():
             if frame and not self._improves_on(frame, each):
                 continue
-            if self._holds(each, framed=frame is not None):
-                return self._plainest(each)
-        return frame
+            if best and (
+                each.n_clusters <= best.n_clusters or not refines(each.labels, best.labels)
+            ):
+                continue
+            if self._holds(each, is_strict):
+                best = each
+        return self._plainest(best) if best else frame
 
     def _curved_grouping(self) -> Grouping | None:
         if self.graph is None:
@@ -102,7 +110,7 @@ class Search:
         if (k := max((each.n_clusters for each in found), default=0)) > max(FEW_PIECES):
             found.append(straight.join_pieces(self.sample, self.segments.cut(k + 1 + k // 5)))
         sure = (each for each in found if each.support >= SURE * each.n_clusters + LUCK)
-        return sorted(sure, key=lambda each: -each.support)
+        return sorted(sure, key=lambda each: -each.weight)
 
     def _improves_on(self, frame: Grouping, grouping: Grouping) -> bool:
         if grouping.n_clusters < frame.n_clusters or not refines(grouping.labels, frame.labels):
@@ -111,7 +119,7 @@ class Search:
         is_finer = grouping.n_clusters > frame.n_clusters
         return is_finer or (is_as_clean and self.segments.is_round(grouping.labels))
 
-    def _holds(self, grouping: Grouping, framed: bool) -> bool:
+    def _holds(self, grouping: Grouping, is_strict: bool) -> bool:
         """Whether straight valleys are real. The less round the clusters, the more links decide."""
         if self.graph is None:
             return True
@@ -119,22 +127,25 @@ class Search:
         if any(bends.is_hollow(points[each]) for each in rows):
             return False
         if self.segments.is_round(grouping.labels):
-            most_links, slips = REFUTED if framed else np.inf, SLIPS
+            most_links, slips = REFUTED if is_strict else np.inf, SLIPS
         else:
-            most_links, slips = CONFIRMED if framed else DOUBTFUL, 0.0
+            most_links, slips = CONFIRMED if is_strict else DOUBTFUL, 0.0
         pairs = {(border.first, border.second) for border in grouping.borders}
         pairs |= self.graph.touching(grouping.labels)
         n_failed = 0
         for a, b in pairs:
+            if not self.graph.is_thin and min(len(rows[a]), len(rows[b])) < FEWEST_LINKED:
+                continue
             allowed = CONFIRMED if bends.is_bent(points, rows[a], rows[b]) else most_links
             if np.isfinite(allowed) and self.graph.valley(rows[a], rows[b])[1] > allowed:
                 n_failed += 1
         return n_failed <= slips * len(pairs)
 
     def _plainest(self, grouping: Grouping) -> Grouping:
-        """A shallow valley has no sharp middle, so k-means places the border if it finds it too."""
+        """In many features a shallow valley has no sharp middle, so k-means may place the border."""
         labels = self.segments.by_count.get(grouping.n_clusters)
-        if grouping.has_gaps or labels is None or not refines(labels, grouping.labels):
+        is_sharp = grouping.has_gaps or self.sample.points.shape[1] <= 2
+        if is_sharp or labels is None or not refines(labels, grouping.labels):
             return grouping
         plain = straight.as_it_stands(self.sample, labels)
         return plain if plain.support >= NEARLY * grouping.support else grouping

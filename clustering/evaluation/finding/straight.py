@@ -13,6 +13,8 @@ from clustering.kernels.valleys import line_between, surest_shoulder, surest_val
 FEWEST_ROWS = 3
 # Below this a valley is so faint that moving the border to it is not worth a second look.
 FAINT = 1.0
+# A shoulder can add up to this much to a valley's sureness, if it is surer by as much again.
+SAG = 1.0
 
 
 def positions_between(sample: Sample, rows: Integers, second: Mask) -> tuple[Floats, Floats]:
@@ -76,6 +78,9 @@ def _valley(sample: Sample, rows: Integers, second: Mask) -> tuple[float, float,
             break
         positions, counted = positions_between(sample, rows, second)
         sureness, middle, floor = surest_valley(counted)
+        if SURE - SAG <= sureness < SURE:
+            # Beside a much higher hill, part of the evidence is in the sag of the slope.
+            sureness = max(sureness, min(sureness + SAG, surest_shoulder(counted) - SAG))
         beyond = positions >= middle
         if sureness > best[0] and _both_sides_count(beyond):
             best = sureness, floor, beyond
