@@ -31,6 +31,8 @@ USUAL_ROWS, PRICE_OF_ROWS = 80, 0.2
 CHANCE_GAP, WIDEST = 1.5, 3.0
 # Rows that spread in fewer dimensions than this can form bent shapes.
 THIN = 2.7
+# A group's edge is this many links, or gaps, from the other group.
+EDGE = 3.0
 MOST_PIECES = 200
 # A row's density is judged by its distance to this neighbour.
 CORE = 8
@@ -67,30 +69,45 @@ class Graph:
 
     def valley(self, first: Integers, second: Integers) -> tuple[float, float]:
         """The sureness and floor of the valley between two groups, from its less sure side."""
-        seen = self._seen_from(first, second), self._seen_from(second, first)
-        price = PRICE_OF_ROWS * np.log(max(1.0, min(len(first), len(second)) / USUAL_ROWS))
-        return max(0.0, min(sureness for sureness, _ in seen) - price), max(
-            floor for _, floor in seen
-        )
+        sureness, floor = self._valley(first, second, first, second)
+        if sureness < SURE_OF_LINKS:
+            return sureness, floor
+        # A spiral lies beside itself, but can be cut only across. So look from where they meet.
+        edges = self._edge(first, second), self._edge(second, first)
+        return self._valley(first, second, *edges)
 
     def crossings(self, own: Integers, other: Integers) -> Floats:
         """The links across the border with `other`, then across a line behind each `own` row."""
-        return self._measure(own, other)[0]
+        return self._measure(own, other, self._edge(other, own))[0]
 
-    def _measure(self, own: Integers, other: Integers) -> tuple[Floats, float]:
-        """The crossings, and the width of the gap in links."""
-        squares = assign(self.points[own], self.points[other])[1]
-        inwards = own[np.argsort(squares, kind="stable")]
-        reach = STRETCH * np.sort(self.lengths[own, -1])[len(own) // 2]
+    def _valley(
+        self, first: Integers, second: Integers, first_edge: Integers, second_edge: Integers
+    ) -> tuple[float, float]:
+        sureness, floor = np.inf, 0.0
+        for own, other, edge in (first, second, second_edge), (second, first, first_edge):
+            n, (links, gap) = len(own), self._measure(own, other, edge)
+            inside = max(links[1 + int(a * n) : 2 + int(b * n)].mean() for a, b in DEPTHS)
+            width = CHANCE_FLOOR * min(max(gap / CHANCE_GAP, 1.0), WIDEST)
+            sure = surprise(inside / LINKS_PER_ROW, 1.0, links[0] / LINKS_PER_ROW, width)
+            sureness, floor = min(sureness, sure), max(floor, (links[0] + 1) / (inside + 1))
+        price = PRICE_OF_ROWS * np.log(max(1.0, min(len(first), len(second)) / USUAL_ROWS))
+        return float(max(0.0, sureness - price)), float(floor)
+
+    def _measure(self, own: Integers, other: Integers, edge: Integers) -> tuple[Floats, float]:
+        """The crossings of lines parallel to `other`'s `edge`, and the gap's width in links."""
+        squares = assign(self.points[own], self.points[edge])[1]
+        inwards, reach = own[np.argsort(squares, kind="stable")], STRETCH * self._reach(own)
         links = count_links(self.neighbours, self.lengths, reach, inwards, other)
         return links, float(np.sqrt(squares.min()) / (reach or np.inf))
 
-    def _seen_from(self, own: Integers, other: Integers) -> tuple[float, float]:
-        n, (links, gap) = len(own), self._measure(own, other)
-        inside = max(links[1 + int(a * n) : 2 + int(b * n)].mean() for a, b in DEPTHS)
-        width = min(max(gap / CHANCE_GAP, 1.0), WIDEST)
-        sure = surprise(inside / LINKS_PER_ROW, 1.0, links[0] / LINKS_PER_ROW, CHANCE_FLOOR * width)
-        return sure, float((links[0] + 1) / (inside + 1))
+    def _edge(self, own: Integers, other: Integers) -> Integers:
+        """The `own` rows that face `other`."""
+        distances = np.sqrt(assign(self.points[own], self.points[other])[1])
+        near = max(distances.min(), self._reach(own), self._reach(other))
+        return own[distances <= EDGE * near]
+
+    def _reach(self, rows: Integers) -> float:
+        return float(np.sort(self.lengths[rows, -1])[len(rows) // 2])
 
     def touching(self, labels: Integers) -> set[tuple[int, int]]:
         k = int(labels.max()) + 1

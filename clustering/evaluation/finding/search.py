@@ -10,6 +10,7 @@ from clustering.evaluation.finding import bends, curved, few_rows, straight
 from clustering.evaluation.finding.grouping import SURE, Grade, Grouping, members, refines
 from clustering.evaluation.finding.sample import Sample
 from clustering.evaluation.finding.segments import MOST_SEGMENTS, Segments
+from clustering.evaluation.partitions import cluster_means
 
 MOST_PIECES = 120
 FEW_PIECES = (8, 4)
@@ -20,7 +21,7 @@ CONFIRMED, DOUBTFUL, REFUTED = 0.35, 0.8, 0.9
 # Among many borders, this share may fail by chance.
 SLIPS = 0.1
 # k-means stands in for a grouping if it keeps this share of its support.
-NEARLY = 0.7
+NEARLY = 0.6
 # In a full cloud nearly all the links of a smaller group must leave it, so they prove nothing.
 FEWEST_LINKED = 2 * curved.N_NEIGHBOURS
 
@@ -143,9 +144,10 @@ class Search:
 
     def _plainest(self, grouping: Grouping) -> Grouping:
         """In many features a shallow valley has no sharp middle, so k-means may place the border."""
-        labels = self.segments.by_count.get(grouping.n_clusters)
-        is_sharp = grouping.has_gaps or self.sample.points.shape[1] <= 2
-        if is_sharp or labels is None or not refines(labels, grouping.labels):
+        if grouping.has_gaps or self.sample.points.shape[1] <= 2:
+            return grouping
+        labels = self.sample.kmeans.run(cluster_means(self.sample.points, grouping.labels)).labels
+        if len(np.unique(labels)) < grouping.n_clusters or not refines(labels, grouping.labels):
             return grouping
         plain = straight.as_it_stands(self.sample, labels)
         return plain if plain.support >= NEARLY * grouping.support else grouping
