@@ -10,7 +10,6 @@ from clustering.evaluation.finding import bends, curved, few_rows, straight
 from clustering.evaluation.finding.grouping import SURE, Grade, Grouping, members, refines
 from clustering.evaluation.finding.sample import Sample
 from clustering.evaluation.finding.segments import MOST_SEGMENTS, Segments
-from clustering.evaluation.partitions import cluster_means
 
 MOST_PIECES = 120
 FEW_PIECES = (8, 4)
@@ -143,11 +142,10 @@ class Search:
         return n_failed <= slips * len(pairs)
 
     def _plainest(self, grouping: Grouping) -> Grouping:
-        """In many features a shallow valley has no sharp middle, so k-means may place the border."""
-        if grouping.has_gaps or self.sample.points.shape[1] <= 2:
-            return grouping
-        labels = self.sample.kmeans.run(cluster_means(self.sample.points, grouping.labels)).labels
-        if len(np.unique(labels)) < grouping.n_clusters or not refines(labels, grouping.labels):
+        """In many features a shallow valley has no sharp middle, so k-means may place it."""
+        labels = self.segments.by_count.get(grouping.n_clusters)
+        is_sharp = grouping.has_gaps or self.sample.points.shape[1] <= 2
+        if is_sharp or labels is None or not refines(labels, grouping.labels):
             return grouping
         plain = straight.as_it_stands(self.sample, labels)
         return plain if plain.support >= NEARLY * grouping.support else grouping

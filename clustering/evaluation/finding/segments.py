@@ -14,7 +14,7 @@ from clustering.methods.center_search import CenterSearch
 from clustering.sampling import sample_rows
 
 MOST_SEGMENTS, N_STARTS = 10, 4
-N_RESAMPLES, JUDGED_ROWS = 10, 600
+N_RESAMPLES, JUDGED_ROWS = 6, 600
 # Clusters are round when their silhouette is this share of the best that k-means reaches.
 ROUND = 0.88
 
@@ -69,7 +69,7 @@ class Segments:
         scores = []
         for _ in range(n_resamples):
             rows = np.unique(random.choice(self._judged, len(self._judged)))
-            search = CenterSearch(self.sample.points[rows], np.ones(len(rows)))
+            search = CenterSearch(self.sample.points[rows], np.ones(len(rows)), tol=0.0)
             scores.append(best_jaccard(labels[rows], search.best_of_starts(k, 2, random).labels, k))
         return np.array(scores)
 

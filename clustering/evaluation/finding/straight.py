@@ -11,6 +11,8 @@ from clustering.evaluation.partitions import cluster_means
 from clustering.kernels.valleys import line_between, surest_shoulder, surest_valley
 
 FEWEST_ROWS = 3
+# Two groups with fewer rows than this between them seldom show a sure valley.
+FEWEST_COUNTED = 12
 # Below this a valley is so faint that moving the border to it is not worth a second look.
 FAINT = 1.0
 # A shoulder can add up to this much to a valley's sureness, if it is surer by as much again.
@@ -72,6 +74,8 @@ def neighbouring_pairs(sample: Sample, labels: Integers) -> list[tuple[int, int]
 def _valley(sample: Sample, rows: Integers, second: Mask) -> tuple[float, float, Mask]:
     """The sureness and floor of the valley between two groups, and the rows that lie beyond it."""
     best = 0.0, 1.0, second
+    if len(rows) < FEWEST_COUNTED:
+        return best
     # Pieces are cut with no regard for valleys, so the border moves to the first one found.
     for _ in range(2):
         if not _both_sides_count(second):
