@@ -83,9 +83,7 @@ class Search:
         for each in self._straight_groupings():
             if frame and not self._improves_on(frame, each):
                 continue
-            if best and (
-                each.n_clusters <= best.n_clusters or not refines(each.labels, best.labels)
-            ):
+            if best and not _adds_to(best, each):
                 continue
             if self._holds(each, is_strict):
                 best = each
@@ -149,3 +147,10 @@ class Search:
             return grouping
         plain = straight.as_it_stands(self.sample, labels)
         return plain if plain.support >= NEARLY * grouping.support else grouping
+
+
+def _adds_to(grouping: Grouping, finer: Grouping) -> bool:
+    """A later try may split a better supported one, but only along valleys that are very sure."""
+    is_sure = min(border.sureness for border in finer.borders) >= SURE + LUCK / 4
+    is_finer = finer.n_clusters > grouping.n_clusters
+    return is_sure and is_finer and refines(finer.labels, grouping.labels)
