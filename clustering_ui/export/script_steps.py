@@ -35,7 +35,7 @@ def to_number(cell: str, decimal: str) -> float:
     last = max(".,", key=digits.rfind)
     grouped = last != decimal and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits)
     point = None if grouped or digits.count(last) > 1 else last
-    value = float(re.sub("[.,]", lambda mark: "." * (mark[0] == point), digits))
+    value = float(re.sub("[.,]", lambda mark: "." if mark[0] == point else "", digits))
     return -value if re.search(r"[-−–(]", before) or after.startswith("-") else value
 
 
