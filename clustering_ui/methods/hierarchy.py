@@ -65,6 +65,7 @@ declare(
             },
             resets=("height",),
             allowed=_linkages,
+            hides=("space",),
         ),
         "distance": Choice(
             "Distance for the tree",

@@ -8,7 +8,7 @@ from clustering.data.tables import Table, open_file
 from clustering_ui.errors import BusyError
 from clustering_ui.runtime import memory
 from clustering_ui.session.tab import Tab
-from clustering_ui.settings.settings import UPLOAD
+from clustering_ui.settings.settings import UPLOAD, Settings
 from clustering_ui.sources.upload import File, Upload
 
 PASTED = "Pasted cells"
@@ -88,20 +88,26 @@ class Inbox:
         corrects = bool(in_use and in_use.file and in_use.file.content is file.content)
         # A link that asks for a file brings the settings for it.
         awaited = tab.settings["data"] == UPLOAD and held is None
-        settings = tab.settings if corrects or awaited else tab.settings.choose({"data": UPLOAD})
+
+        def settings_on(upload: Upload) -> Settings:
+            """From the settings as they are now, since the user may choose while a file is read."""
+            settings = replace(tab.settings, upload=upload)
+            if corrects:
+                return settings.without_units().without(*POSITIONS)
+            return settings if awaited else settings.choose({"data": UPLOAD})
+
         try:
             table = table or read_table(file.content, file.name, options=file.options)
             table = table.with_columns(file.columns)
             upload = Upload(file.name, table, file)
-            _ = replace(settings, upload=upload).data
+            _ = settings_on(upload).data
         except InputError as error:
             refused = Draft(file, table, str(error), table.sheets if table else _sheets(file))
             memory.hold(refused, replacing=(draft, held if corrects else None))
             return refused
         memory.hold(upload, replacing=(draft, held))
         if self.draft is draft:
-            settings = settings.without_units().without(*POSITIONS) if corrects else settings
-            tab.settings, tab.notices = replace(settings, upload=upload), []
+            tab.settings, tab.notices = settings_on(upload), []
             tab.slots.clear()
         return None
 

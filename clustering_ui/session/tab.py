@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -54,7 +54,7 @@ class Tab:
 
         def choose_it() -> None:
             if self.settings[slug] != value and slug not in self.settings.hidden:
-                self.settings = self.settings.choose({slug: value})
+                self.settings = replace(self.settings, chosen={**self.settings.chosen, slug: value})
             self.last_method = method or self.last_method
 
         self.screen.values[slug], self.screen.on_leave[slug] = value, choose_it

@@ -155,7 +155,9 @@ class Settings:
     def hidden(self) -> frozenset[str]:
         """The controls that a teacher's link or a lesson has taken off the page."""
         named: frozenset[str] = self["hide"]
-        return named.union(*(PARAMETERS[slug].hides for slug in named if slug in PARAMETERS))
+        rows = [PARAMETERS[slug] for slug in named if slug in PARAMETERS]
+        # Another distance would make a fixed length, such as eps, meaningless.
+        return named.union(*((*row.hides, "space") if row.in_units else row.hides for row in rows))
 
     def changes_hidden(self, earlier: "Settings") -> list[str]:
         """The hidden controls whose values differ from those in the `earlier` settings."""

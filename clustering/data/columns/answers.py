@@ -67,8 +67,19 @@ _BELOW = r"<|≤|under |less than |below |up to |fewer than "
 _ABOVE = r">|≥|over |more than |above "
 _BAND = re.compile(
     rf"(?:(?P<below>{_BELOW})|(?P<above>{_ABOVE}))?=?\s*[(\[]?(?P<sign>-)?[$€£]?"
-    rf"(?P<number>{_NUMBER})(?P<thousands>k\b)?(?P<rest>|[^a-z\d].*)"
+    rf"(?P<number>{_NUMBER})k?(?P<rest>|[^a-z\d].*)"
 )
+# Thousands, and lengths of time in minutes.
+_UNITS = {
+    "k": 1000,
+    "min": 1,
+    "hour": 60,
+    "day": 1440,
+    "week": 10_080,
+    "month": 43_830,
+    "year": 525_960,
+}
+_WITH_UNIT = re.compile(rf"({_NUMBER})\+?\s*({'|'.join(_UNITS)})(?:ute)?s?\b")
 
 
 def plain(answer: str) -> str:
@@ -123,6 +134,9 @@ def _bands(words: list[str]) -> list[tuple[float, int]] | None:
             return None
         number = float((band["sign"] or "") + band["number"].replace(",", ""))
         side = -1 if band["below"] else 1 if band["above"] else 0
-        places.append((number * 1000 if band["thousands"] else number, side))
+        # In "25-50k" the unit is that of both ends, but not in "500-1k".
+        if (unit := _WITH_UNIT.search(word)) and number <= float(unit[1].replace(",", "")):
+            number *= _UNITS[unit[2]]
+        places.append((number, side))
     # Bare numbers that were read as text are codes, such as 007.
     return None if all(word.isdigit() for word in words) else places

@@ -46,18 +46,26 @@ _PATTERNS: dict[Hint, str] = {
     "latitude": r"(?:.* )?(?:lat|latitude|latitud|breitengrad)(?: .*)?",
     "longitude": r"(?:.* )?(?:lon|lng|longitude|longitud|längengrad)(?: .*)?"
     r"|(?:.* )?long(?: deg\w*| dd)?",
-    "hour": r"(?!.*\bper )(?:.* )?(?:hour|hr|stunde|heure|hora)|.*\b(?:hour|time) of (?:the )?day.*"
+    "hour": r"(?!.*\bper )(?:.* )?(?:hour|stunde|heure|hora)|hr|.*\b(?:hour|time) of (?:the )?day.*"
     r"|hour(?! per) .*|uhrzeit",
-    "month": r"(?!.*\bper )(?:\w+ )?(?:month|monat|mois|mes)|month of .*",
+    "month": r"(?!.*\bper )(?:\w*[^s ] )?(?:month|monat|mois|mes)|month of .*",
     "weekday": r"(?:.* )?(?:weekday|dow|day ?of ?(?:the )?week|wochentag)",
     "direction": r".*\b(?:direction|dir|heading|bearing|azimuth|angle|aspect|hue|course)\b.*",
-    "duration": r".*\b(?:duration|elapsed|length|pace|lap|spent|taken)\b.*",
+    "duration": r".*\b(?:duration|elapsed|length|pace|lap|spent|taken|talk|wait\w*|race)\b.*",
     "category": rf"(?!.*\b(?:per|of|n|num|number|count) )(?:\w+ ){{0,2}}(?:{_CATEGORY})(?: cd)?",
 }
+# These go by the thing that the name is about: "years in job" is about years, not about a job.
+_BY_SUBJECT = ("id", "date", "hour", "month", "direction", "category")
+_QUALIFIER = re.compile(r" (?:in|on|to|at|by|from|since|last|of(?! (?:the )?day)) .*")
 _COMPILED = {hint: re.compile(pattern) for hint, pattern in _PATTERNS.items()}
 
 
 def hints(name: str) -> frozenset[Hint]:
     # CustomerID, customer_id and Customer-Id all give "customer id".
     words = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
-    return frozenset(hint for hint, pattern in _COMPILED.items() if pattern.fullmatch(words))
+    subject = _QUALIFIER.sub("", words)
+    return frozenset(
+        hint
+        for hint, pattern in _COMPILED.items()
+        if pattern.fullmatch(subject if hint in _BY_SUBJECT else words)
+    )

@@ -15,6 +15,8 @@ FEWEST_VALUES = 20
 # Surveys and loggers write numbers such as 77, 98, 999, -9 and -200 where there is no value.
 _CODE = re.compile(r"[89]|-?(?:6{2,4}|7{2,5}|8{2,5}|9+[6-9](?:\.9+)?)|-[1-9]0*")
 MOST_CODES, FEWEST_REPEATS = 5, 3
+# Up to this many values that repeat are levels, such as the prices of three plans.
+FEW_LEVELS = 10
 # Only one unmistakable code may fill more of a column than this. 8 and 9 may be a group's values.
 CODED_SHARE = 0.2
 # At most this share of a column can be wild, or else MOST_WILD_CELLS.
@@ -43,10 +45,12 @@ def missing_codes(values: Floats, known: Collection[float] = ()) -> tuple[float,
     high = _codes_apart(distinct[low:], counts[low:], most_high, distinct[-1] > 0)
     # Repeated negatives in a column that is otherwise never negative, unless it is a scale.
     n_negative = int(np.searchsorted(distinct, 0))
-    if 0 < n_negative <= min(most_low, len(distinct) - 2) and counts[:n_negative].sum() > 1:
+    if 0 < n_negative <= min(most_low, len(distinct) - 2) and counts[:n_negative].min() > 1:
         gap = distinct[n_negative] - distinct[n_negative - 1]
         few = _could_be_codes(distinct[:n_negative], counts[:n_negative].sum(), len(values))
-        low = n_negative if few and gap > 1 and distinct[0] != -distinct[-1] else low
+        rest = slice(n_negative, len(distinct) - high)
+        if few and gap > 1 and _fill_a_range(distinct[rest], counts[rest]):
+            low = n_negative if distinct[0] != -distinct[-1] else low
     return (*distinct[:low].tolist(), *distinct[len(distinct) - high :].tolist())
 
 
@@ -65,14 +69,28 @@ def _could_be_codes(codes: Floats, n_cells: int, n_values: int) -> bool:
     return n_values >= FEWEST_VALUES and n_cells <= CODED_SHARE * n_values
 
 
+def _fill_a_range(distinct: Floats, counts: Integers) -> bool:
+    """Whether a value could stand apart from these. Among scattered levels, each one does."""
+    are_levels = len(distinct) <= FEW_LEVELS and counts.sum() >= FEWEST_REPEATS * len(distinct)
+    return not are_levels or _is_scale(distinct)
+
+
+def _is_scale(distinct: Floats) -> bool:
+    """Whole steps, of which a long scale may skip one here and there."""
+    steps = np.diff(distinct)
+    return bool((steps == 1).all() or (len(distinct) > 3 and np.isin(steps, (1, 2)).all()))
+
+
 def _codes_apart(distinct: Floats, counts: Integers, most: int, possible: bool) -> int:
     """How many of the `most` highest values are cut off from those below."""
     for n_codes in range(min(most, len(distinct) - 2) if possible else 0, 0, -1):
         rest, code = distinct[:-n_codes], distinct[-n_codes]
         gap, extent, steps = code - rest[-1], rest[-1] - rest[0], np.diff(rest)
         n_cells, n_last = counts[-n_codes:].sum(), counts[-n_codes - 1]
-        follows_scale = (steps == 1).all() or (len(rest) > 3 and np.isin(steps, (1, 2)).all())
-        if counts.sum() - n_cells < 3 or (0 < code < 10 and not follows_scale):
+        if counts.sum() - n_cells < 3 or not _fill_a_range(rest, counts[:-n_codes]):
+            continue
+        # 8 and 9 are codes only after a scale from 0 or 1. Just past 6, an 8 may well be a count.
+        if 0 < code < 10 and not (_is_scale(rest) and rest[0] <= 1 and (code, gap) != (8, 2)):
             continue
         if not _could_be_codes(distinct[-n_codes:], n_cells, counts.sum()):
             continue

@@ -15,6 +15,8 @@ from clustering.errors import InputError
 
 from .wording import quoted
 
+# With fewer of its cells filled than this, a column would be nearly all guesses.
+LEAST_FILLED = 0.1
 ROW_NUMBERS = ColumnKind("identifier", "It numbers the rows.")
 _WHY_UNUSED = {
     "identifier": "identifiers or row numbers",
@@ -56,7 +58,8 @@ def judge_table(
         name: "feature" if kind.varies and kind.kind not in UNUSED else "ignored"
         for name, kind in kinds.items()
     }
-    roles |= dict.fromkeys(answers, "ignored")
+    sparse = _nearly_empty(frame, kinds)
+    roles |= dict.fromkeys([*answers, *sparse], "ignored")
     roles |= given
     classes = [name for name in answers if _is_discrete(frame[name])]
     classes += _likely_classes(frame, free, kinds, said, unnamed)
@@ -75,7 +78,13 @@ def judge_table(
     for name, kind in kinds.items():
         for code in kind.codes if roles[name] == "feature" else ():
             suspects.setdefault(f"{code:.12g}", []).append(name)
-    return Judged(roles, kinds, _notes(frame, roles, kinds, answers, numeric), suspects)
+    return Judged(roles, kinds, _notes(frame, roles, kinds, answers, numeric, sparse), suspects)
+
+
+def _nearly_empty(frame: pd.DataFrame, kinds: Mapping[str, ColumnKind]) -> list[str]:
+    """A blank tick box is an answer, so it does not count as empty."""
+    few = frame.columns[frame.notna().to_numpy().sum(axis=0) < LEAST_FILLED * len(frame)]
+    return [name for name in few if kinds[name].varies and "" not in kinds[name].order]
 
 
 def _numbers_rows(
@@ -157,6 +166,7 @@ def _notes(
     kinds: Mapping[str, ColumnKind],
     answers: list[str],
     numeric: set[str],
+    sparse: list[str],
 ) -> list[str]:
     def having(wanted: Role) -> list[str]:
         return [name for name, role in roles.items() if role == wanted]
@@ -171,6 +181,8 @@ def _notes(
         why = _WHY_UNUSED.get(kinds[name].kind, "as the file says")
         if name in answers:
             why = "known classes or outcomes"
+        elif name in sparse:
+            why = "nearly empty"
         elif not kinds[name].varies:
             why = "the same in every row" if frame[name].count() else "empty"
         reasons.setdefault(why, []).append(name)

@@ -9,7 +9,7 @@ from clustering.run import Run
 from clustering_ui.methods.registry import VIEWS
 from clustering_ui.session.tab import current_tab
 from clustering_ui.settings.links import write_query
-from clustering_ui.settings.table import parameter
+from clustering_ui.settings.table import base_slug, parameter
 from clustering_ui.text import for_markdown
 
 NO_METHOD = "No ordinary method that was tried gives these with its usual settings."
@@ -40,6 +40,7 @@ def links(asked: int, n_clusters: int, ordinary: Ordinary | None, *, icons: bool
         ("playground", "Playground", "tune", space | counts | own),
     ]
     for page, label, icon, chosen in pages:
-        query = write_query({**settings.chosen, **chosen})
+        free = {s: value for s, value in chosen.items() if base_slug(s) not in settings.hidden}
+        query = write_query({**settings.chosen, **free})
         symbol = f":material/{icon}:" if icons else None
         st.page_link(f"pages/{page}.py", label=label, icon=symbol, query_params=query)

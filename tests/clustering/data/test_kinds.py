@@ -67,6 +67,8 @@ def test_every_kind_is_recognised(read):
         ("under 18", "18-29", "30-44", "45-60", "> 60"),
         ("$0 - $24,999", "$25,000 - $99,999", "$100,000 - $149,999", "$150,000+"),
         ("<0", "0<=X<200", ">=200"),
+        ("2 weeks", "6 months", "1 year", "2 to 4 years", "5+ years"),
+        ("<500", "500-1k", "1-25k", "25-50k", "100k+"),
         ("1 - Not at all", "2", "3", "10 - Very much"),
     ],
 )
@@ -106,10 +108,39 @@ def test_questions_on_one_scale_score_alike_though_some_answers_were_never_given
         (np.arange(100) % 3, [8, 9] * 30, ()),
         (np.arange(100) % 10, [97, 98, 99] * 20, ()),
         (np.arange(100) % 4, [-9, -8, -7] * 20, ()),
+        ([9, 29] * 60, [99] * 60, ()),
+        ([9.99, 19.99, 29.99] * 40, [99.99] * 30, ()),
+        ([0, 19, 49] * 40, [999] * 9, ()),
+        ([3, 4, 5, 6] * 40, [8] * 30, ()),
+        (np.arange(120) % 6 + 1, [8] * 9, ()),
+        ([4, 22] * 60, [-20] * 50, ()),
+        (np.linspace(10, 900, 200), [-5, -20], ()),
+        ([2, 3, 4, 5] * 40, [99] * 6, (99,)),
     ],
 )
 def test_codes_stand_apart_and_real_values_do_not(ordinary, added, codes):
     assert kind_of(np.r_[ordinary, added]).codes == codes
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        *[(name, "number") for name in ("Years in job", "visits_to_store", "calls last hour")],
+        *[(name, "number") for name in ("Spend to date", "lines_of_code", "orders_month")],
+        *[(name, "category") for name in ("country of origin", "type of housing", "store")],
+        *[(name, "angle") for name in ("order month", "hour of day", "month of birth")],
+    ],
+)
+def test_a_name_counts_by_what_it_is_about(name, kind):
+    assert kind_of(np.arange(130) % 13, name).kind == kind
+
+
+def test_a_nearly_empty_column_is_not_filled_with_guesses():
+    rare = {"comment": ["late", "call back"] * 3, "refund": [5, 7, 30, 4], "vip": ["x"] * 6}
+    frame = pd.DataFrame({name: pd.Series(cells) for name, cells in rare.items()}, range(200))
+    table = uploaded(frame.assign(spend=np.linspace(1.5, 90, 200), age=np.arange(200) % 50 + 20))
+    assert table.features == ["vip", "spend", "age"]
+    assert any("nearly empty" in note for note in table.notes)
 
 
 def test_a_code_counts_in_a_column_that_has_it_only_once():

@@ -161,3 +161,15 @@ def test_refused_cells_go_back_in_their_box():
         user.inbox.take(File(PASTED, content))
         user.inbox.deliver(user.tab)
         assert user.inbox.refused_paste == kept
+
+
+def test_a_choice_made_while_a_correction_is_read_is_kept(monkeypatch):
+    user, read_table = User(), inbox.read_table
+
+    def read_slowly(*arguments, **keywords):
+        user.tab.choose(k=2)
+        return read_table(*arguments, **keywords)
+
+    monkeypatch.setattr(inbox, "read_table", read_slowly)
+    user.offer(user.settings.upload.file.read_with("missing", ("1.9",)))
+    assert user.settings.chosen == {"data": "upload", "k": 2}

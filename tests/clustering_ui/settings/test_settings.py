@@ -54,3 +54,9 @@ def test_a_compared_run_has_its_own_settings_and_the_shared_data():
     assert (settings["a_k"], settings["b_k"], settings["b_method"]) == (2, 5, "dbscan")
     assert settings.of_run("b_").data is settings.data
     assert settings["baseline"] == "a"
+
+
+@pytest.mark.parametrize("slug", ["eps", "linkage", "metric", "distance"])
+def test_the_distance_is_hidden_with_any_control_that_it_would_change(slug):
+    assert "space" in opened(f"hide={slug}").hidden
+    assert "space" not in opened("hide=k").hidden
