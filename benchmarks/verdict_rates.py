@@ -1,6 +1,6 @@
 """How often `best_k` is right on fresh draws. Counts only; nothing is timed.
 
-python -m benchmarks.verdict_rates [--draws 200] [--seed 2028]
+python -m benchmarks.verdict_rates [--draws 200] [--seed 2030]
 """
 
 import argparse
@@ -89,7 +89,7 @@ FAMILIES: dict[str, Callable[[Random], Draw]] = {
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--draws", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=2028)
+    parser.add_argument("--seed", type=int, default=2030)
     options = parser.parse_args()
     print("| Data | Right |\n|---|---|")
     worst = options.draws

@@ -61,9 +61,6 @@ def show_verdict(judged: views.Judgement | None, curves: Curves) -> None:
             runs |= {f"a_{slug}": value for slug, value in run.settings.items()}
             query = write_query({**tab.settings.chosen, **runs})
             st.page_link("pages/compare.py", label="Compare with DBSCAN", query_params=query)
-        if judged:
-            query = write_query(tab.settings.without("n_groups").chosen)
-            st.page_link("pages/find.py", label="See the evidence", query_params=query)
 
 
 def overview(sweep: views.Swept | None, curves: Curves, best_k: int | None) -> int:
@@ -167,6 +164,8 @@ def judge() -> None:
         own_metric_control(method, width=200)
         with st.popover("How the verdict is decided", type="tertiary"):
             st.markdown(RULE)
+            query = write_query(tab.settings.without("n_groups").chosen)
+            st.page_link("pages/find.py", label="See the valleys", query_params=query)
     sweep = job(views.swept, tab.settings.data, views.Plan.of(tab.settings))
     curves: Curves = {}
     judged = None

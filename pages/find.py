@@ -89,6 +89,8 @@ def next_steps(asked: int, n_clusters: int, slot: str) -> None:
 def more_evidence(answer: Answer) -> None:
     search = tab.settings.data, tab.settings["fit_seed"], answer.asked
     others = job(views.alternatives, *search, slow=True)
+    # Asked for here, it is queued ahead of the other answers' ordinary methods.
+    stability = job(views.stability_view, *search, slow=True) if answer.n_clusters > 1 else None
     if others != ():
         st.subheader("Other answers", anchor=False)
     grid = st.grid(3, min_column_width=300, gap="medium", key="find-others")
@@ -103,7 +105,7 @@ def more_evidence(answer: Answer) -> None:
         with grid.cell():
             chart("find-columns", job(views.columns_view, *search, slow=True), SMALL_HEIGHT)
         with grid.cell():
-            chart("find-stability", job(views.stability_view, *search, slow=True), SMALL_HEIGHT)
+            chart("find-stability", stability, SMALL_HEIGHT)
 
 
 @panel

@@ -23,7 +23,7 @@ TRIED: tuple[tuple[str, dict[str, str]], ...] = (
     ("hierarchical", {"linkage": "single"}),
     ("spectral", {}),
 )
-MOST_SECONDS = 2.0
+MOST_SECONDS = 0.5
 
 
 class Ordinary(NamedTuple):

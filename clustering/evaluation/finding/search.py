@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustering.arrays import Integers
 from clustering.evaluation.finding import bends, curved, few_rows, straight
 from clustering.evaluation.finding.grouping import SURE, Grade, Grouping, members, refines
 from clustering.evaluation.finding.sample import Sample
@@ -56,7 +57,11 @@ class Search:
         found = self._by_valleys()
         n_found = found.n_clusters if found else 1
 
-        far = few_rows.far_apart(self.segments, at_least=n_found)
+        far = few_rows.far_apart(self.segments, at_least=n_found - 1)
+        if far is not None and found and far.max() + 1 < n_found:
+            if _is_chance_split(self.sample, found, far):
+                return Answer(straight.as_it_stands(self.sample, far), "distinct")
+            far = None
         if far is not None and (found is None or refines(far, found.labels)):
             if found is None or far.max() + 1 > n_found:
                 found = straight.as_it_stands(self.sample, far)
@@ -154,3 +159,12 @@ def _adds_to(grouping: Grouping, finer: Grouping) -> bool:
     is_sure = min(border.sureness for border in finer.borders) >= SURE + LUCK / 4
     is_finer = finer.n_clusters > grouping.n_clusters
     return is_sure and is_finer and refines(finer.labels, grouping.labels)
+
+
+def _is_chance_split(sample: Sample, grouping: Grouping, far: Integers) -> bool:
+    """Whether `grouping` halves one of the `far` clusters less surely than two clusters need."""
+    homes = [np.bincount(far[rows]).argmax() for rows in members(grouping.labels)]
+    inner = [each for each in grouping.borders if homes[each.first] == homes[each.second]]
+    is_weak = len(inner) == 1 and not inner[0].curved and inner[0].sureness < SURE + LUCK / 2
+    is_close = is_weak and few_rows.separation(sample, grouping.labels) < few_rows.APART
+    return is_close and refines(grouping.labels, far)

@@ -150,7 +150,7 @@ def _scatter(data: Data, sweep: Sweep, k: int, most: int = MOST_POINTS) -> Figur
     picture = cloud.colored(labels)
     if sweep.mixtures:
         return picture.adding(shapes=ellipses(data, sweep.mixtures[k - 1], numbers))
-    return picture.adding(cloud.centers(cluster_means(sweep.points, own)))
+    return picture.adding(cloud.centers(cluster_means(cloud.data.values, own)))
 
 
 @cached

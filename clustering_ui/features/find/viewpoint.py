@@ -14,8 +14,8 @@ from clustering.evaluation.partitions import cluster_means
 from clustering.prepared_data import Data
 
 N_NEIGHBOURS = 5
-# A plainer view is kept unless another puts this much more of the rows among their own cluster.
-WORTHWHILE = 0.02
+# A plainer view is kept if it mixes the clusters hardly at all, or little worse than the best.
+WORSE, HARDLY = 1.5, 0.001
 # With fewer rows than this for each axis, any groups can be made to look apart.
 ROWS_PER_AXIS = 8
 
@@ -41,8 +41,8 @@ def best_view(data: Data, found: Found) -> Projection:
         views.append(_along(data, found, _fisher_axes(sample.points, labels), titles))
     if len(sample.view.columns) <= 2 or n_rows <= N_NEIGHBOURS:
         return views[0]
-    scores = np.array([_purity(view.project(found.sampled), labels) for view in views])
-    return views[int(np.argmax(scores >= scores.max() - WORTHWHILE))]
+    mixing = np.array([_mixing(view.project(found.sampled), labels) for view in views])
+    return views[int(np.argmax(mixing <= WORSE * mixing.min() + HARDLY))]
 
 
 def seen_from(data: Data, view: Projection) -> Data:
@@ -67,6 +67,7 @@ def _fisher_axes(points: Floats, labels: Integers) -> Floats:
     return axes * float(np.sqrt(np.trace(within) / len(within)))
 
 
-def _purity(xy: Floats, labels: Integers) -> float:
+def _mixing(xy: Floats, labels: Integers) -> float:
+    """The share of near neighbours in the picture that are of another cluster."""
     neighbours = KDTree(xy).query(xy, range(2, N_NEIGHBOURS + 2))[1]
-    return float(np.mean(labels[neighbours] == labels[:, None]))
+    return float(np.mean(labels[neighbours] != labels[:, None]))

@@ -125,3 +125,9 @@ def test_every_view_of_tiny_data_can_be_drawn(rows, k_max, method):
     ]
     for figure in figures:
         assert plotted(figure)["data"] or "Not defined" in figure.caption
+
+
+def test_centres_are_drawn_under_a_distance_whose_coordinates_are_not_the_features():
+    settings = Settings({"data": "customers", "space": "gower", "sweep": "kmedoids", "k_max": 3})
+    picture = views.clustering_view(settings.data, views.Plan.of(settings), 3)
+    assert len(traces(picture)["Centre"]["x"]) == 3
