@@ -166,7 +166,7 @@ class Lab:
         group = next(name for name, pages in MENU.items() if title in [p.title for p in pages])
         if group:
             self.page.get_by_role("button", name=group).click()
-        self.page.get_by_role("menuitem" if group else "link", name=title).click()
+        self.page.get_by_role("menuitem" if group else "link", name=title).first.click()
         self.page.get_by_role("heading", name=title, level=1).wait_for()
         return self.settle()
 
