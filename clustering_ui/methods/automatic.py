@@ -54,6 +54,7 @@ declare(
             low=0,
             high=MOST_GROUPS,
             span=lambda data: Span(0, min(12, data.n_rows)),
+            zero="as found",
         ),
     }
 )

@@ -52,6 +52,8 @@ class Number(Parameter):
     high: float
     whole: bool = True
     span: Span | Callable[[Data], Span] | None = None
+    # What a slider shows in place of 0, if that stands for no number.
+    zero: str = ""
 
     def parse(self, text: str) -> float:
         try:

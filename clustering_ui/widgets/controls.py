@@ -70,6 +70,7 @@ def _slider(
         "value": value,
         "limits": [row.low, row.high] if typed else None,
         "whole": row.whole,
+        "zero": row.zero,
         **span._asdict(),
     }
     mount("slider", f"{key}-slider", props, lambda gesture: changed(gesture.get("value")))

@@ -69,9 +69,10 @@ export default class Slider {
   show(value) {
     this.value = value;
     const plain = value === 0 || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e10);
-    const text = plain
+    const digits = plain
       ? value.toLocaleString("en", { maximumSignificantDigits: this.props.whole ? 10 : 4 })
       : value.toExponential(1);
+    const text = (value === 0 && this.props.zero) || digits;
     this.output.textContent = text;
     this.box.value = value;
     this.input.setAttribute("aria-valuenow", value);
