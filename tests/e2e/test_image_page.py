@@ -66,4 +66,4 @@ def test_an_upload_is_private_and_outlives_a_broken_one(new_lab, browser_without
     assert lab.query["picture"] == "upload"
     other = new_lab(browser_without_webgl).open("/image?picture=upload")
     assert "Upload it again" in other.alerts()[0]
-    assert other.caption("original").startswith("640 × 427")
+    assert other.page.locator(".lab-plot").count() == 0

@@ -74,7 +74,8 @@ def test_from_a_messy_upload_to_every_download(lab, tmp_path):
     report.on("console", lambda message: message.type == "error" and events.append(message.text))
     report.on("pageerror", events.append)
     report.goto((tmp_path / "report.html").as_uri())
-    expect(report.locator(".js-plotly-plot")).to_have_count(7)
+    # Four overviews, and a distribution for two numbers and four towns.
+    expect(report.locator(".js-plotly-plot")).to_have_count(10)
     expect(report.locator("figure").first.locator(".point")).to_have_count(89 + 3)
     expect(report.locator("#clusters")).to_contain_text(NAME)
     expect(report.locator(".verdict")).to_contain_text("3")

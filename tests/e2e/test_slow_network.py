@@ -133,7 +133,8 @@ def test_refused_cells_stay_in_their_box(lab):
 def test_a_drawing_and_its_undo_outlast_a_change_of_page_and_a_second_reading(lab):
     def follow(name):
         lab.page.get_by_role("link", name=name, exact=True).click()
-        lab.page.get_by_role("link", name="Lesson" if name == "Try it" else "Try it").wait_for()
+        way_back = "Lesson" if name == "Try it" else "Try it"
+        lab.page.get_by_role("link", name=way_back, exact=True).wait_for()
         lab.settle()
 
     lab.open("/lessons?lesson=challenges&task=beat-dbscan")

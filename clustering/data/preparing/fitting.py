@@ -76,6 +76,9 @@ def fit(
         own_units = _unshaped(values * spreads + centers, numbers, cells.values, shaping)
         unscaled[unfilled] = own_units[unfilled]
 
+    # A plain table's cells, unscaled features and values may all be equal. One copy is enough.
+    unscaled = _same_or_own(np.ascontiguousarray(unscaled), values)
+    cells = replace(cells, values=_same_or_own(cells.values, unscaled))
     fills = {
         names[c]: _as_written(medians[c], listed[c], categories.get(names[c]))
         for c in np.flatnonzero(gaps.any(axis=0))
@@ -96,7 +99,7 @@ def fit(
             *notes.on_shapes(kinds, shaping, applied),
             *notes.on_kinds(kinds, categories, automatic=scaling == "auto"),
         ),
-        unscaled=np.ascontiguousarray(unscaled),
+        unscaled=unscaled,
         centers=centers,
         spreads=spreads,
         cells=cells,
@@ -132,6 +135,10 @@ def _check_size(n_rows: int, width: int, levels: Mapping[str, tuple[str, ...]]) 
             f"With a column for each category the table would be {n_rows:,} × {width:,}, over "
             f"the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Use fewer categories."
         )
+
+
+def _same_or_own(own: Floats, other: Floats) -> Floats:
+    return other if np.array_equal(own[0], other[0]) and np.array_equal(own, other) else own
 
 
 def _cells(values: Floats, kinds: Mapping[str, ColumnKind]) -> Cells:
