@@ -130,6 +130,7 @@ def finding() -> None:
         if answer and answer.borders:
             valley(answer)
     if answer:
+        onward.carry_count(answer.n_clusters)
         more_evidence(answer)
 
 

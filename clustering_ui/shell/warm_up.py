@@ -12,6 +12,7 @@ def compile_kernels() -> None:
     clustering.dbscan(points, 0.5, 3)
     clustering.gaussian_mixture(points, 2)
     clustering.hdbscan(points)
+    clustering.find_clusters(np.vstack([points, points + 9]))
     for metric in ("euclidean", "gower"):
         matrix = clustering.distances(points, metric)
     clustering.kmedoids(matrix, 2, metric="precomputed")

@@ -64,11 +64,18 @@ def test_downloads_wait_for_the_number_just_typed(lab):
     assert (outcomes != "ordinary").mean() == pytest.approx(0.1, abs=0.001)
 
 
-def test_profiles_opens_on_the_count_that_choose_k_showed(lab):
+@pytest.mark.parametrize(
+    ("path", "slider", "title", "figure"),
+    [
+        ("/choose-k", "k", "Profiles and export", "scatter"),
+        ("/find", "Clusters", "Playground", "kmeans-scatter"),
+    ],
+)
+def test_the_next_page_opens_on_the_count_that_was_shown(lab, path, slider, title, figure):
     corners = pd.concat([TABLE, TABLE[TABLE["width"] < 50] + [100, 300]])
-    lab.open("/choose-k?k_max=5").upload("four.csv", corners.to_csv(index=False).encode())
-    assert lab.slider("k").input_value() == "4"
-    assert lab.go_to("Profiles and export").caption("scatter").startswith("4 clusters")
+    lab.open(path).upload("four.csv", corners.to_csv(index=False).encode())
+    assert lab.slider(slider).input_value() == "4"
+    assert lab.go_to(title).caption(figure).startswith("4 clusters")
 
 
 def test_compare_with_dbscan_keeps_the_linkage(lab):

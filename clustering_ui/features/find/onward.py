@@ -12,6 +12,8 @@ from clustering_ui.settings.links import write_query
 from clustering_ui.settings.table import base_slug, parameter
 from clustering_ui.text import for_markdown
 
+# A mixture takes no more components than this.
+MOST_CARRIED = 30
 NO_METHOD = "No ordinary method that was tried gives these with its usual settings."
 
 
@@ -25,6 +27,18 @@ def about(ordinary: Ordinary | None) -> str:
     return for_markdown(f"{run.declared.name} with {settings} {same}.")
 
 
+def _counts(n_clusters: int) -> dict[str, int]:
+    return dict.fromkeys(("k", "n_clusters", "n_components"), min(n_clusters, MOST_CARRIED))
+
+
+def carry_count(n_clusters: int) -> None:
+    """The next page opens on the count that was found, unless someone has chosen its own."""
+    tab = current_tab()
+    for slug, count in _counts(n_clusters).items():
+        if slug not in tab.settings.chosen and slug not in tab.settings.hidden:
+            tab.carry_on(slug, count)
+
+
 def links(asked: int, n_clusters: int, ordinary: Ordinary | None, *, icons: bool = True) -> None:
     """Profiles shows the answer itself. Compare sets it beside the ordinary method, or k-means."""
     settings = current_tab().settings
@@ -33,7 +47,7 @@ def links(asked: int, n_clusters: int, ordinary: Ordinary | None, *, icons: bool
     # The ordinary methods were tried under Euclidean distance.
     space = {"space": "euclidean"} if "euclidean" in settings.options("space") else {}
     runs = {"compare_view": "runs", "a_method": "auto", "a_n_groups": asked, "b_method": run.method}
-    counts = dict.fromkeys(("k", "n_clusters", "n_components"), min(n_clusters, 30))
+    counts = _counts(n_clusters)
     pages: list[tuple[str, str, str, dict[str, Any]]] = [
         ("results", "Profiles", "badge", {"method": "auto", "n_groups": asked}),
         ("compare", "Compare", "compare", space | runs | {f"b_{s}": v for s, v in own.items()}),
