@@ -72,7 +72,8 @@ def other_value(element, parameter):
     if isinstance(parameter, Number):
         return {"double_value": min(parameter.high, 2 * (parameter.default or 0) or 1)}
     offered = [getattr(option, "content", option) for option in element.proto.options]
-    default = parameter.options.get(parameter.default) if isinstance(parameter, Choice) else None
+    names = parameter.options if isinstance(parameter, Choice) else {}
+    default = names.get(parameter.default, offered[0])
     label = next((option for option in offered if option != default), offered[0])
     if element.kind == "button_group":
         return {"string_array_value": {"data": [label]}}

@@ -11,6 +11,12 @@ from playwright.sync_api import expect
 
 from tests.journeys import TABLE
 
+# A browser drops a move through its history if the next is asked for before it is made.
+PRESS = """direction => new Promise((moved) => {
+    addEventListener("popstate", () => moved(), { once: true });
+    history.go(direction);
+})"""
+
 
 @pytest.fixture
 def lab(new_lab, slow_url):
@@ -110,8 +116,8 @@ def test_back_finds_the_player_where_it_was_and_quick_presses_keep_forward(lab):
     lab.open("/kmeans").set("step", 3).go_to("Playground").set("k", 5).set("k", 6)
     last, length = lab.page.url, lab.page.evaluate("history.length")
     for direction in (-1, -1, -1, 1, -1, 1, 1, -1, -1):
-        lab.page.evaluate("direction => history.go(direction)", direction)
-        time.sleep(0.06)
+        lab.page.evaluate(PRESS, direction)
+        time.sleep(0.04)
     expect(lab.slider("step")).to_have_value("3")
     assert lab.settle().query["step"] == "3"
     lab.page.evaluate("history.go(3)")
@@ -120,8 +126,13 @@ def test_back_finds_the_player_where_it_was_and_quick_presses_keep_forward(lab):
 
 
 def test_back_is_not_overwritten_by_the_answer_to_the_move_before_it(lab):
-    lab.open("/").set("k", 5).set("k", 6).slider("k").fill("7")
-    lab.page.go_back()
+    lab.open("/").set("k", 5).set("k", 6).slider("k").evaluate(
+        """slider => {
+            for (slider.value of [7, 8]) slider.dispatchEvent(new Event("input"));
+            history.back();
+        }"""
+    )
+    lab.settle()
     expect(lab.slider("k")).to_have_value("5")
     assert lab.settle().query["k"] == "5"
     lab.page.go_forward()

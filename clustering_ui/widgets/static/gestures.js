@@ -52,3 +52,12 @@ export function whenIdle(listener) {
   idleListeners.add(listener);
   return () => idleListeners.delete(listener);
 }
+
+// Back and Forward overrule every gesture before them. One that is already on its way may still
+// reach the server second, so the address is announced again once it has been answered.
+addEventListener("popstate", async () => {
+  if (!busy()) return;
+  queue.length = 0;
+  await answered();
+  if (!busy()) dispatchEvent(new PopStateEvent("popstate"));
+});
