@@ -1,10 +1,19 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from clustering_ui.features.pages import PAGES
 from tests.browser import Lab, launch, serve
 from tests.slow_network import delayed
 
 ROUND_TRIP_SECONDS = 0.08
+# Between them these have sliders, a player, the column editor, a verdict and tables.
+TYPICAL_PAGES = ["kmeans", "data", "find", "results"]
+
+
+def pytest_generate_tests(metafunc):
+    if "each_page" in metafunc.fixturenames:
+        every = metafunc.config.getoption("--every-page")
+        metafunc.parametrize("each_page", list(PAGES) if every else TYPICAL_PAGES)
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,6 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from clustering_ui.features.pages import PAGES
-
-PATHS = list(PAGES)
 PHONE = {"width": 390, "height": 844}
 # On a phone Streamlit builds its own menu of pages, with a <div> between the <ul> and each <li>.
 STREAMLITS_OWN = [['[data-testid="stSidebarNavItems"]']]
@@ -20,9 +17,8 @@ def violations(lab):
     ]
 
 
-@pytest.mark.parametrize("path", PATHS)
-def test_a_page_passes_axe_on_a_light_laptop_and_a_dark_phone(new_lab, path):
-    lab = new_lab(reduced_motion="reduce").open(f"/{path}")
+def test_a_page_passes_axe_on_a_light_laptop_and_a_dark_phone(new_lab, each_page):
+    lab = new_lab(reduced_motion="reduce").open(f"/{each_page}")
     assert violations(lab) == []
     for figure in lab.page.locator(".lab-plot[data-state=drawn]").all():
         words = figure.locator(".caption").inner_text() or lab.page.inner_text(".sentence")

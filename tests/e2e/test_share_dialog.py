@@ -5,16 +5,13 @@ import re
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import numpy as np
-import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from clustering_ui.features.pages import PAGES
 from clustering_ui.settings.shared import LONGEST_PROMPT
 from clustering_ui.sources.drawing import GRID, MOST_POINTS, Drawing
 
-PATHS = list(PAGES)
 # What each figure plots and says, and where each slider stands. Timings differ from run to run.
 SHOWN = """() => JSON.stringify({
     figures: [...document.querySelectorAll('.lab-plot')].map(figure => [
@@ -46,12 +43,11 @@ def follow(lab, link):
     return lab.open(link.removeprefix(lab.url))
 
 
-@pytest.mark.parametrize("path", PATHS)
-def test_every_page_comes_back_from_its_link_and_keeps_the_classes_secret(lab, path):
-    lab.open(f"/{path}?data=iris&hide=classes&step=2")
+def test_every_page_comes_back_from_its_link_and_keeps_the_classes_secret(lab, each_page):
+    lab.open(f"/{each_page}?data=iris&hide=classes&step=2")
     shown = lab.page.evaluate(SHOWN)
     everything = lab.page.get_by_test_id("stMain").text_content() + shown
-    assert path == "lessons" or not TRUTH.findall(everything)
+    assert each_page == "lessons" or not TRUTH.findall(everything)
     assert json.loads(follow(lab, share(lab)).page.evaluate(SHOWN)) == json.loads(shown)
     assert lab.alerts() == []
 
