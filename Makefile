@@ -35,7 +35,7 @@ lint: .venv/dev.stamp
 	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno fmt --check
 
 bench: .venv/dev.stamp browser
-	$(BIN)/python -m pip install -q dbscan imagequant
+	$(BIN)/python -m pip install -q dbscan imagequant kmedoids
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Pins the dependencies that pyproject.toml declares, for every platform.

@@ -13,8 +13,8 @@ from clustering_ui.compat import command, patches
 from tests import socket_client
 from tests.browser import Lab, launch, serve
 
-LINK = "/?data=anisotropic&n=1500&k=1"
-PRESSES, MOVES = 11, 300
+LINK = "/?data=anisotropic&n=1500&k=2"
+PRESSES, MOVES = 9, 200
 # For each patch: the name in `patches` to replace, and what takes the patch out.
 WITHOUT = {
     "Nothing": {},
@@ -48,7 +48,7 @@ def main():
                 lab, graphs = Lab(browser, server.url), "[class*=st-key-kmeans-] .js-plotly-plot"
                 painted = [
                     time_presses(lab.page, server, slider, graphs, PRESSES)[0]
-                    for seed in range(3)
+                    for seed in range(2)
                     if (slider := lab.open(f"{LINK}&seed={seed}").slider("k"))
                 ]
                 lab.close()
